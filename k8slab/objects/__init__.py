@@ -1,0 +1,1 @@
+"""The nouns: frozen, plain descriptions of Kubernetes objects."""

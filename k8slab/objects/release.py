@@ -1,0 +1,198 @@
+"""A Kubernetes release, as data. The rules read these tables and never ask for a version number."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from k8slab.objects.errors import look_up
+from k8slab.objects.node import OLD_REGION, OLD_ZONE, REGION, ZONE
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Release:
+    version: str
+
+    # The API server
+    features: frozenset[str]  # of those that only some releases have
+    removed_apis: frozenset[str]
+    system_classes_anywhere: bool  # or only in kube-system
+    quota_ignores_zero: bool  # may a pod that adds nothing enter a namespace that is over its quota?
+
+    # The scheduler
+    filters: tuple[str, ...]
+    reported_together: frozenset[str]  # filters that count as one in a message
+    scores: Mapping[str, int]  # name -> weight
+    max_score: int
+    wording: Mapping[str, str]
+    zone_labels: tuple[tuple[str, ...], ...]  # region, then zone; each with the names that it may have
+    counts_started_init: bool  # does a bound pod still hold its init containers' requests?
+    rounds_each_container: bool  # or only the pod's sum
+    zero_request_fits: bool  # even on a node that is overcommitted in that resource
+    affinity_order: tuple[str, ...]
+    first_of_group_needs_label: bool
+    preferred_match_fields: bool
+    image_score_per_container: bool
+    checks_claims_first: bool  # or on each node that reaches the volume check
+    budgets_count_down: bool
+    tries_nominated_first: bool
+    samples_candidates: bool
+
+    # The kubelet
+    eviction_hard: Mapping[str, str]
+    soft_grace_is_a_cap: bool  # or does evictionMaxPodGracePeriod replace the pod's own period?
+    hard_eviction_grace: int
+    ranks_by_pids: bool
+    guaranteed_oom_adj: int
+    protected_classes: tuple[str, ...]  # PriorityClasses that get the Guaranteed oom_score_adj
+    init_limits_count: bool  # towards a pod's cgroup limit
+    zero_request_takes_limit: bool
+    pids_capped_by_threads: bool
+    exclusive_cpus_lift_quota: bool
+    cgroup_versions: tuple[str, ...]  # the usual one first
+
+    # The controller manager
+    node_grace_seconds: int
+
+    def __repr__(self) -> str:
+        return f"Release({self.version})"
+
+
+_HARD = {
+    "memory.available": "100Mi",
+    "nodefs.available": "10%",
+    "nodefs.inodesFree": "5%",
+    "imagefs.available": "15%",
+}
+
+V1_34 = Release(
+    version="1.34",
+    features=frozenset([
+        "sidecars", "pod-level resources", "overhead", "topologySpreadConstraints", "preemptionPolicy",
+        "schedulingGates", "namespaceSelector", "matchLabelKeys", "profiles", "reservedSystemCPUs",
+        "mergeDefaultEvictionSettings", "cpuManagerPolicyOptions",
+    ]),
+    removed_apis=frozenset([
+        "extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1",
+        "scheduling.k8s.io/v1beta1", "scheduling.k8s.io/v1alpha1", "storage.k8s.io/v1beta1",
+        "node.k8s.io/v1beta1", "settings.k8s.io/v1alpha1",
+    ]),
+    system_classes_anywhere=True,
+    quota_ignores_zero=True,
+    filters=(
+        "NodeAffinity (names)", "NodeUnschedulable", "NodeName", "TaintToleration", "NodeAffinity",
+        "NodePorts", "NodeResourcesFit", "VolumeRestrictions", "NodeVolumeLimits", "VolumeBinding",
+        "VolumeZone", "PodTopologySpread", "InterPodAffinity",
+    ),
+    reported_together=frozenset(),
+    scores={
+        "TaintToleration": 3, "NodeAffinity": 2, "PodTopologySpread": 2, "InterPodAffinity": 2,
+        "NodeResourcesFit": 1, "NodeResourcesBalancedAllocation": 1, "ImageLocality": 1,
+    },
+    max_score=100,
+    wording={
+        "pods": "Too many pods",
+        "name": "node(s) didn't match the requested node name",
+        "selector": "node(s) didn't match Pod's node affinity/selector",
+        "taint": "node(s) had untolerated taint(s)",
+        "volume node": "node(s) didn't match PersistentVolume's node affinity",
+        "any affinity": "",
+        "whole pod": "0/{nodes} nodes are available: {reason}. not found",
+        "no preemption": " no new claims to deallocate, preemption: {why}",
+        "rejected": "Pod was rejected: {why}",
+        "low": "The node was low on resource: {resource}. Threshold quantity: {threshold}, available: {left}. ",
+        "over": "Container {name} was using {used}, request is {request}, has larger consumption of {resource}. ",
+    },
+    zone_labels=((OLD_REGION, REGION), (OLD_ZONE, ZONE)),
+    counts_started_init=True,
+    rounds_each_container=False,
+    zero_request_fits=True,
+    affinity_order=("affinity", "anti-affinity", "existing"),
+    first_of_group_needs_label=True,
+    preferred_match_fields=True,
+    image_score_per_container=True,
+    checks_claims_first=True,
+    budgets_count_down=True,
+    tries_nominated_first=True,
+    samples_candidates=True,
+    eviction_hard=_HARD | {"imagefs.inodesFree": "5%"},
+    soft_grace_is_a_cap=True,
+    hard_eviction_grace=1,
+    ranks_by_pids=True,
+    guaranteed_oom_adj=-997,
+    protected_classes=("system-node-critical",),
+    init_limits_count=True,
+    zero_request_takes_limit=False,
+    pids_capped_by_threads=True,
+    exclusive_cpus_lift_quota=True,
+    cgroup_versions=("v2", "v1"),
+    node_grace_seconds=50,
+)  # fmt: skip
+
+V1_16 = Release(
+    version="1.16",
+    features=frozenset(["PodPreset"]),
+    removed_apis=frozenset(["extensions/v1beta1", "apps/v1beta1", "apps/v1beta2"]),
+    system_classes_anywhere=False,
+    quota_ignores_zero=False,
+    filters=(
+        "CheckNodeUnschedulable", "PodFitsResources", "HostName", "PodFitsHostPorts", "MatchNodeSelector",
+        "NoDiskConflict", "PodToleratesNodeTaints", "MaxEBSVolumeCount", "MaxGCEPDVolumeCount",
+        "MaxCSIVolumeCountPred", "MaxAzureDiskVolumeCount", "CheckVolumeBinding", "NoVolumeZoneConflict",
+        "MatchInterPodAffinity",
+    ),
+    # These four are GeneralPredicates.
+    reported_together=frozenset(["PodFitsResources", "HostName", "PodFitsHostPorts", "MatchNodeSelector"]),
+    scores={
+        "LeastRequestedPriority": 1, "BalancedResourceAllocation": 1, "SelectorSpreadPriority": 1,
+        "NodeAffinityPriority": 1, "TaintTolerationPriority": 1, "InterPodAffinityPriority": 1,
+        "ImageLocalityPriority": 1, "NodePreferAvoidPodsPriority": 10000,
+    },
+    max_score=10,
+    wording={
+        "pods": "Insufficient pods",
+        "name": "node(s) didn't match the requested hostname",
+        "selector": "node(s) didn't match node selector",
+        "taint": "node(s) had taints that the pod didn't tolerate",
+        "volume node": "node(s) had volume node affinity conflict",
+        "any affinity": "node(s) didn't match pod affinity/anti-affinity",
+        "whole pod": "{reason}",
+        "no preemption": "",
+        "rejected": "Pod {why}",
+        "low": "The node was low on resource: {resource}. ",
+        "over": "Container {name} was using {used}, which exceeds its request of {request}. ",
+    },
+    zone_labels=((OLD_REGION,), (OLD_ZONE,)),
+    counts_started_init=False,
+    rounds_each_container=True,
+    zero_request_fits=False,
+    affinity_order=("existing", "affinity", "anti-affinity"),
+    first_of_group_needs_label=False,
+    preferred_match_fields=False,
+    image_score_per_container=False,
+    checks_claims_first=False,
+    budgets_count_down=False,
+    tries_nominated_first=False,
+    samples_candidates=False,
+    eviction_hard=_HARD,
+    soft_grace_is_a_cap=False,
+    hard_eviction_grace=0,
+    ranks_by_pids=False,
+    guaranteed_oom_adj=-998,
+    protected_classes=("system-node-critical", "system-cluster-critical"),
+    init_limits_count=False,
+    zero_request_takes_limit=True,
+    pids_capped_by_threads=False,
+    exclusive_cpus_lift_quota=False,
+    cgroup_versions=("v1",),
+    node_grace_seconds=40,
+)  # fmt: skip
+
+RELEASES = {release.version: release for release in (V1_34, V1_16)}
+DEFAULT = V1_34
+
+
+def as_release(release: Release | str | float) -> Release:
+    if isinstance(release, Release):
+        return release
+    return look_up("modelled release", str(release).removeprefix("v"), RELEASES)

@@ -1,0 +1,51 @@
+"""Volumes that outlive a pod."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from k8slab.objects.meta import Object
+from k8slab.objects.placement import NodeTerm
+from k8slab.objects.pod import Disk
+from k8slab.objects.selectors import Selector
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersistentVolume(Object):
+    namespaced = False
+
+    size: int = 0
+    storage_class: str = ""
+    access_modes: tuple[str, ...] = ()
+    mode: str = "Filesystem"
+    node_terms: tuple[NodeTerm, ...] | None = None
+    disk: Disk | None = None  # for CSI, its kind is the driver's name
+    claim: str = ""  # the key of the claim that it is kept for
+    phase: str = "Available"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersistentVolumeClaim(Object):
+    size: int = 0
+    storage_class: str | None = None  # None takes the default class
+    access_modes: tuple[str, ...] = ()
+    mode: str = "Filesystem"
+    selector: Selector = field(default=Selector())
+    volume: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StorageClass(Object):
+    namespaced = False
+
+    provisioner: str = ""
+    waits_for_pod: bool = False  # volumeBindingMode: WaitForFirstConsumer
+    topologies: tuple[NodeTerm, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CSINode(Object):
+    namespaced = False
+
+    limits: Mapping[str, int] = field(default_factory=dict)  # driver -> volumes that can be attached

@@ -1,0 +1,71 @@
+"""Objects that make pods, and the Service that finds them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from k8slab.objects.meta import Object
+from k8slab.objects.pod import Pod
+from k8slab.objects.selectors import NOTHING, Selector
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workload(Object):
+    """A pod template and how many copies of it should exist."""
+
+    template: Pod
+    replicas: int = 1
+    selector: Selector = NOTHING
+
+
+class ReplicaSet(Workload):
+    pass
+
+
+class ReplicationController(Workload):
+    pass
+
+
+class Job(Workload):
+    """`replicas` is the number of pods that run at once."""
+
+
+class CronJob(Workload):
+    """It stands for one run of its Job."""
+
+
+class DaemonSet(Workload):
+    """One pod on each suitable node, whatever `replicas` says."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatefulSet(Workload):
+    first_ordinal: int = 0
+    claim_templates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deployment(Workload):
+    strategy: str = "RollingUpdate"
+    max_surge: int | str = "25%"
+    max_unavailable: int | str = "25%"
+
+
+@dataclass(frozen=True)
+class ServicePort:
+    port: int
+    target: int | str  # a number, or the name of a container's port
+
+
+@dataclass(frozen=True, kw_only=True)
+class Service(Object):
+    selector: Selector = NOTHING
+    ports: tuple[ServicePort, ...] = ()
+    publish_not_ready: bool = False
+
+
+def share_of(total: int, share: int | str, round_up: bool) -> int:
+    """A number, or a percentage of `total`."""
+    if isinstance(share, int):
+        return share
+    return (total * int(share.removesuffix("%")) + 99 * round_up) // 100
