@@ -1,0 +1,1 @@
+"""Input: YAML and JSON to objects and back, with the file and line of every mistake."""

@@ -1,0 +1,77 @@
+"""Reading the objects with which an operator sets the rules."""
+
+from __future__ import annotations
+
+from k8slab.manifests import placement, pods
+from k8slab.manifests.fields import Fields
+from k8slab.manifests.meta import metadata
+from k8slab.objects import policy
+from k8slab.objects.selectors import Requirement, Selector
+
+POLICIES = ("PreemptLowerPriority", "Never")
+_HIGHEST_USER_PRIORITY = 1_000_000_000
+
+
+def namespace(top: Fields) -> policy.Namespace:
+    return policy.Namespace(**metadata(top))
+
+
+def priority_class(top: Fields) -> policy.PriorityClass:
+    result = policy.PriorityClass(
+        **metadata(top.only("a PriorityClass")),
+        value=top.integer("value"),
+        global_default=top.flag("globalDefault"),
+        preemption_policy=top.choice("preemptionPolicy", POLICIES, POLICIES[0]),
+    )
+    if result.value > _HIGHEST_USER_PRIORITY and not result.name.startswith("system-"):
+        top.fail("value", f"values above {_HIGHEST_USER_PRIORITY:,} are kept for the two system classes")
+    return result
+
+
+def budget(top: Fields) -> policy.PodDisruptionBudget:
+    spec = top.child("spec").only("a budget's spec")
+    return policy.PodDisruptionBudget(
+        **metadata(top),
+        selector=placement.selector(spec, "selector"),
+        min_available=spec.share("minAvailable"),
+        max_unavailable=spec.share("maxUnavailable"),
+        allowed=top.child("status").optional_integer("disruptionsAllowed"),
+    )
+
+
+def runtime_class(top: Fields) -> policy.RuntimeClass:
+    scheduling = top.child("scheduling")
+    return policy.RuntimeClass(
+        **metadata(top),
+        overhead=top.child("overhead").quantities("podFixed"),
+        node_selector=scheduling.labels("nodeSelector"),
+        tolerations=placement.tolerations(scheduling),
+    )
+
+
+def limit_range(top: Fields) -> policy.LimitRange:
+    keys = ("min", "max", "default", "defaultRequest", "maxLimitRequestRatio")
+    entries = [entry.only("a LimitRange entry") for entry in top.child("spec").children("limits")]
+    limits = tuple(policy.Limit(entry.text("type"), *map(entry.quantities, keys)) for entry in entries)
+    return policy.LimitRange(**metadata(top), limits=limits)
+
+
+def quota(top: Fields) -> policy.ResourceQuota:
+    spec = top.child("spec").only("a quota's spec")
+    scopes = [Requirement(scope, "Exists") for scope in spec.texts("scopes")]
+    for test in spec.child("scopeSelector").children("matchExpressions"):
+        scopes.append(Requirement(test.text("scopeName"), test.text("operator"), test.texts("values")))
+    return policy.ResourceQuota(**metadata(top), hard=spec.quantities("hard"), scopes=tuple(scopes))
+
+
+def pod_preset(top: Fields) -> policy.PodPreset:
+    spec = top.child("spec")
+    spec.unmodelled("envFrom")
+    return policy.PodPreset(
+        **metadata(top),
+        selector=placement.selector(spec, "selector") if "selector" in spec else Selector(),
+        version=top.child("metadata").text("resourceVersion", "1"),
+        env=pods.env(spec),
+        mounts=pods.mounts(spec),
+        volumes=pods.volumes(spec),
+    )
