@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from k8slab.manifests.placement import PREFERRED, REQUIRED
@@ -140,3 +140,27 @@ def _spread(spread: Spread) -> Json:
         nodeTaintsPolicy=spread.node_taints_policy != "Ignore" and spread.node_taints_policy,
         matchLabelKeys=list(spread.match_label_keys),
     )
+
+
+def changes(old: Pod, new: Pod) -> list[tuple[str, str, str]]:
+    """Each field that differs, with its old and its new value. A variable's value is never shown."""
+    if old == new:
+        return []
+    before, after = dict(_leaves("", manifest(old))), dict(_leaves("", manifest(new)))
+    fields = [field for field in {**after, **before} if before.get(field) != after.get(field)]
+    return [(field, before.get(field, ""), after.get(field, "")) for field in fields]
+
+
+def _leaves(path: str, value: Any) -> Iterator[tuple[str, str]]:
+    if path.endswith("]") and path.rpartition("[")[0].endswith(".env"):
+        yield path, f"{value.get('name')}=(hidden)"
+    elif path.endswith("]") and path.rpartition("[")[0].endswith((".tolerations", ".volumeMounts")):
+        yield path, ", ".join(f"{key}: {item}" for key, item in value.items())
+    elif isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from _leaves(f"{path}.{key}" if path else key, item)
+    elif isinstance(value, list) and value:
+        for index, item in enumerate(value):
+            yield from _leaves(f"{path}[{index}]", item)
+    else:
+        yield path, str(value)

@@ -14,6 +14,7 @@ from typing import TypeVar
 Steps = tuple[str | int, ...]
 T = TypeVar("T")
 _warned: ContextVar[set[str] | None] = ContextVar("warned", default=None)
+_silent = ContextVar("silent", default=False)
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def warn(cause: str, hint: str = "") -> None:
 
 
 def _is_news(cause: str) -> bool:
+    if _silent.get():
+        return False
     said = _warned.get()
     if said is None:
         return True
@@ -89,6 +92,16 @@ def warning_once() -> Iterator[None]:
         yield
     finally:
         _warned.reset(token)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Within this block no warning is given. For the model's own trials, never for a user's input."""
+    token = _silent.set(True)
+    try:
+        yield
+    finally:
+        _silent.reset(token)
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:

@@ -18,11 +18,14 @@ class Release:
     removed_apis: frozenset[str]
     system_classes_anywhere: bool  # or only in kube-system
     quota_ignores_zero: bool  # may a pod that adds nothing enter a namespace that is over its quota?
+    quota_counts_overhead: bool
+    pod_range_needs_every_container: bool  # does one container without a value void the pod's sum?
 
     # The scheduler
     filters: tuple[str, ...]
     reported_together: frozenset[str]  # filters that count as one in a message
     scores: Mapping[str, int]  # name -> weight
+    optional_scores: tuple[str, ...]
     max_score: int
     wording: Mapping[str, str]
     zone_labels: tuple[tuple[str, ...], ...]  # region, then zone; each with the names that it may have
@@ -35,6 +38,7 @@ class Release:
     image_score_per_container: bool
     checks_claims_first: bool  # or on each node that reaches the volume check
     budgets_count_down: bool
+    sorts_victims: bool  # or do those that break a budget stay in front?
     tries_nominated_first: bool
     samples_candidates: bool
 
@@ -79,6 +83,8 @@ V1_34 = Release(
     ]),
     system_classes_anywhere=True,
     quota_ignores_zero=True,
+    quota_counts_overhead=True,
+    pod_range_needs_every_container=False,
     filters=(
         "NodeAffinity (names)", "NodeUnschedulable", "NodeName", "TaintToleration", "NodeAffinity",
         "NodePorts", "NodeResourcesFit", "VolumeRestrictions", "NodeVolumeLimits", "VolumeBinding",
@@ -89,8 +95,10 @@ V1_34 = Release(
         "TaintToleration": 3, "NodeAffinity": 2, "PodTopologySpread": 2, "InterPodAffinity": 2,
         "NodeResourcesFit": 1, "NodeResourcesBalancedAllocation": 1, "ImageLocality": 1,
     },
+    optional_scores=(),
     max_score=100,
     wording={
+        "term selector": "labelSelector",
         "pods": "Too many pods",
         "name": "node(s) didn't match the requested node name",
         "selector": "node(s) didn't match Pod's node affinity/selector",
@@ -100,8 +108,10 @@ V1_34 = Release(
         "whole pod": "0/{nodes} nodes are available: {reason}. not found",
         "no preemption": " no new claims to deallocate, preemption: {why}",
         "rejected": "Pod was rejected: {why}",
-        "low": "The node was low on resource: {resource}. Threshold quantity: {threshold}, available: {left}. ",
-        "over": "Container {name} was using {used}, request is {request}, has larger consumption of {resource}. ",
+        "low": "The node was low on resource: {resource}. "
+               "Threshold quantity: {threshold}, available: {left}. ",
+        "over": "Container {name} was using {used}, request is {request}, "
+                "has larger consumption of {resource}. ",
     },
     zone_labels=((OLD_REGION, REGION), (OLD_ZONE, ZONE)),
     counts_started_init=True,
@@ -113,6 +123,7 @@ V1_34 = Release(
     image_score_per_container=True,
     checks_claims_first=True,
     budgets_count_down=True,
+    sorts_victims=True,
     tries_nominated_first=True,
     samples_candidates=True,
     eviction_hard=_HARD | {"imagefs.inodesFree": "5%"},
@@ -135,6 +146,8 @@ V1_16 = Release(
     removed_apis=frozenset(["extensions/v1beta1", "apps/v1beta1", "apps/v1beta2"]),
     system_classes_anywhere=False,
     quota_ignores_zero=False,
+    quota_counts_overhead=False,
+    pod_range_needs_every_container=True,
     filters=(
         "CheckNodeUnschedulable", "PodFitsResources", "HostName", "PodFitsHostPorts", "MatchNodeSelector",
         "NoDiskConflict", "PodToleratesNodeTaints", "MaxEBSVolumeCount", "MaxGCEPDVolumeCount",
@@ -148,8 +161,10 @@ V1_16 = Release(
         "NodeAffinityPriority": 1, "TaintTolerationPriority": 1, "InterPodAffinityPriority": 1,
         "ImageLocalityPriority": 1, "NodePreferAvoidPodsPriority": 10000,
     },
+    optional_scores=("MostRequestedPriority",),
     max_score=10,
     wording={
+        "term selector": "matchExpressions",
         "pods": "Insufficient pods",
         "name": "node(s) didn't match the requested hostname",
         "selector": "node(s) didn't match node selector",
@@ -172,6 +187,7 @@ V1_16 = Release(
     image_score_per_container=False,
     checks_claims_first=False,
     budgets_count_down=False,
+    sorts_victims=False,
     tries_nominated_first=False,
     samples_candidates=False,
     eviction_hard=_HARD,

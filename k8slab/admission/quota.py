@@ -1,0 +1,70 @@
+"""A namespace's budget. Upstream: the ResourceQuota admission plugin and its pod evaluator."""
+
+from __future__ import annotations
+
+from k8slab.admission.policies import Policies, forbidden
+from k8slab.objects.pod import Pod
+from k8slab.objects.policy import ResourceQuota
+from k8slab.objects.quantity import NANO, ZERO, Quantities, Quantity
+from k8slab.objects.release import Release
+from k8slab.objects.result import listed
+from k8slab.qos import BEST_EFFORT, qos
+from k8slab.resources import added, pod_limits, pod_requests
+
+_ONE = Quantity(NANO)
+
+
+def charge(pod: Pod, release: Release) -> Quantities:
+    """What a pod costs, under each name that a quota may use."""
+    if pod.finished:
+        return {"count/pods": _ONE}
+    if not release.quota_counts_overhead:
+        pod = Pod(containers=pod.containers, init_containers=pod.init_containers)
+    cost = {"count/pods": _ONE, "pods": _ONE}
+    for resource, quantity in pod_requests(pod).items():
+        cost[f"requests.{resource}"] = quantity
+        if "/" not in resource:
+            cost[resource] = quantity
+    for resource, quantity in pod_limits(pod).items():
+        if resource in ("cpu", "memory", "ephemeral-storage"):
+            cost[f"limits.{resource}"] = quantity
+    return cost
+
+
+def in_scope(quota: ResourceQuota, pod: Pod) -> bool:
+    affinity = pod.affinity
+    terms = affinity.pod_required + affinity.pod_preferred + affinity.anti_required + affinity.anti_preferred
+    facts = {"PriorityClass": pod.priority_class} if pod.priority_class else {}
+    facts["BestEffort" if qos(pod) == BEST_EFFORT else "NotBestEffort"] = ""
+    facts["NotTerminating" if pod.deadline_seconds is None else "Terminating"] = ""
+    if any(term.namespaces or term.namespace_selector for term in terms):
+        facts["CrossNamespacePodAffinity"] = ""
+    return all(scope.matches(facts) for scope in quota.scopes)
+
+
+def resource_quota(pod: Pod, policies: Policies) -> Pod:
+    release = policies.release
+    for quota in policies.quotas:
+        if quota.namespace != pod.namespace or not in_scope(quota, pod):
+            continue
+        _must_be_stated(pod, quota)
+        cost = charge(pod, release)
+        used = added(*(charge(p, release) for p in policies.pods_in(pod.namespace) if in_scope(quota, p)))
+        for name, hard in quota.hard.items():
+            counts = bool(cost.get(name)) if release.quota_ignores_zero else name in cost
+            if counts and used.get(name, ZERO) + cost[name] > hard:
+                cause = f"{pod.title} needs {cost[name]} of {name}, and {used.get(name, ZERO)} of {hard} is used"
+                raise forbidden(pod, "spec", cause, f"The ResourceQuota {quota.name!r} sets this budget.")
+    return pod
+
+
+def _must_be_stated(pod: Pod, quota: ResourceQuota) -> None:
+    if pod.resources and (pod.resources.requests or pod.resources.limits):
+        return
+    for name in quota.hard:
+        side, _, resource = name.rpartition(".")
+        stated = [(c.name, c.limits if side == "limits" else c.requests) for c in pod.all_containers]
+        silent = [container for container, values in stated if resource not in values]
+        if silent and resource in ("cpu", "memory") and side in ("", "requests", "limits"):
+            cause = f"the ResourceQuota {quota.name!r} counts {name}, which {listed(silent)} must state"
+            raise forbidden(pod, "spec.containers", cause, "State it, or add a LimitRange with a default.")
