@@ -1,0 +1,22 @@
+"""From a recorded question to the model's answer, in the recording's shape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from k8slab.conformance import api_server, scheduler
+from k8slab.conformance.case import Case, Json
+from k8slab.objects.errors import look_up, silenced
+
+SUITES: dict[str, Callable[[Case], Json]] = {
+    "quantity": api_server.quantity,
+    "admit": api_server.admit,
+    "schedule": scheduler.schedule,
+    "preempt": scheduler.preempt,
+}
+
+
+def predict(case: Json) -> Json:
+    """The model's answer to one recorded case, shaped like its `expect`."""
+    with silenced():
+        return look_up("modelled suite", case["suite"], SUITES)(Case(case))

@@ -1,0 +1,34 @@
+"""One recorded question."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from k8slab.admission.policies import Policies
+from k8slab.admission.stages import admit
+from k8slab.manifests.read import read
+from k8slab.objects.meta import Object
+from k8slab.objects.pod import Pod
+from k8slab.objects.release import as_release
+
+Json = dict[str, Any]
+
+
+class Case:
+    def __init__(self, question: Json) -> None:
+        self.release = as_release(question["version"])
+        self.text: str = question.get("text", "")
+        self.manifests: list[Json] = question.get("objects", [])
+        self.setup: Json = question.get("setup", {})
+        self.action: Json = question.get("action", {})
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        return read(self.manifests, release=self.release)
+
+    def stored_pods(self, off: Iterable[str] = ()) -> list[Pod]:
+        """The pods as the API server kept them. `off` names the admission plugins that the recorder left out."""
+        policies = Policies.among(self.objects, self.release, off)
+        return [admit(pod, policies).stored() for pod in self.objects if isinstance(pod, Pod)]

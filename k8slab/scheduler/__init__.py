@@ -1,0 +1,1 @@
+"""Where a pod goes: filtering, scoring and preemption."""

@@ -1,0 +1,1 @@
+"""One scheduler rule in each file, under its upstream name."""

@@ -1,0 +1,15 @@
+"""In 1.16, an annotation on a node can ask one controller's pods to stay away."""
+
+from k8slab.objects.pod import Pod
+from k8slab.scheduler.plugin import Score
+from k8slab.scheduler.snapshot import Column, Snapshot
+
+
+def prefer_avoid_pods(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
+    """0 on a node that avoids the pod's controller, or else 10. Upstream: CalculateNodePreferAvoidPodsPriorityMap."""
+    owner = pod.owner
+    uid = owner.uid if owner and owner.kind in ("ReplicaSet", "ReplicationController") else None
+    return nodes.each(("avoids", uid), lambda node: 0 if uid in node.avoided_owners else 10)[fits]
+
+
+PLUGINS = [Score("NodePreferAvoidPodsPriority", prefer_avoid_pods)]
