@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from k8slab.manifests import placement
+from k8slab.manifests.behaviour import delay, listeners
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.manifests.usage import stated_usage
@@ -57,7 +58,7 @@ def pod(top: Fields, struct: str = "a pod") -> Pod:
         host_ipc=spec.flag("hostIPC"),
         share_process_namespace=spec.flag("shareProcessNamespace"),
     )
-    stated_usage(result)  # so that a mistake in it is found now
+    stated_usage(result), listeners(result), delay(result, "startup"), delay(result, "shutdown")  # find mistakes now
     return result
 
 

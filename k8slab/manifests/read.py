@@ -12,6 +12,8 @@ from k8slab.manifests.documents import Document, documents
 from k8slab.manifests.fields import Fields
 from k8slab.objects.errors import InputError, Source, closest, warning_once
 from k8slab.objects.meta import Object
+from k8slab.objects.pod import Pod
+from k8slab.objects.workload import Workload
 from k8slab.objects.release import DEFAULT, Release
 
 Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Iterable[Input]"
@@ -63,6 +65,16 @@ def read(*inputs: Input, release: Release = DEFAULT) -> list[Object]:
     if mistakes:
         raise InputError(*(problem for error in mistakes for problem in error.problems))
     return objects
+
+
+def one_pod(what: Input, release: Release = DEFAULT) -> Pod:
+    """The only pod in the input, or the template of its only workload."""
+    if isinstance(what, Pod):
+        return what
+    found = [o.template if isinstance(o, Workload) else o for o in read(what, release=release)]
+    if len(pods_ := [o for o in found if isinstance(o, Pod)]) != 1:
+        raise InputError(f"expected one pod or workload, and found {len(pods_)}")
+    return pods_[0]
 
 
 def _flatten(inputs: Iterable[Input]) -> Iterator[Object | Document]:

@@ -31,6 +31,10 @@ class Threshold:
     quantity: Quantity | None = None
     percent: float = 0
 
+    @property
+    def off(self) -> bool:
+        return self.quantity is None and self.percent in (0, 100)
+
     def of(self, capacity: int) -> int:
         if self.quantity is not None:
             return self.quantity.value

@@ -124,3 +124,14 @@ def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise InputError(Problem(f"there is no {what} {name!r}", suggest(str(name), known)))
     return known[name]
+
+
+class Known(dict[str, T]):
+    """A map that answers an unknown name with the choices."""
+
+    def __init__(self, what: str, items: Mapping[str, T]) -> None:
+        super().__init__(items)
+        self.what = what
+
+    def __missing__(self, name: str) -> T:
+        return look_up(self.what, name, self)

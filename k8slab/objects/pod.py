@@ -92,7 +92,8 @@ class Pod(Object):
     share_process_namespace: bool = False
 
     phase: str = "Pending"
-    reason: str = ""  # why it failed
+    reason: str = ""  # why it failed, or is not running
+    message: str = ""
     started: float | None = None
     terminating: bool = False
     nominated_node: str = ""

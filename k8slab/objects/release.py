@@ -74,7 +74,7 @@ V1_34 = Release(
     features=frozenset([
         "sidecars", "pod-level resources", "overhead", "topologySpreadConstraints", "preemptionPolicy",
         "schedulingGates", "namespaceSelector", "matchLabelKeys", "profiles", "reservedSystemCPUs",
-        "mergeDefaultEvictionSettings", "cpuManagerPolicyOptions",
+        "mergeDefaultEvictionSettings", "cpuManagerPolicyOptions", "ranked scale-down",
     ]),
     removed_apis=frozenset([
         "extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1",

@@ -1,6 +1,6 @@
 """What every rule's answer has in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 
 class Result:
@@ -19,3 +19,18 @@ def listed(names: Iterable[object], none: str = "none") -> str:
 def counted(number: int, noun: str) -> str:
     """`1 node`, `2 nodes`."""
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def printable(text: object) -> str:
+    """With control characters spelt out, so that a name cannot move a terminal's cursor."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+
+
+def aligned(rows: Sequence[Mapping[str, object]]) -> str:
+    """A table in plain text, with the keys as its heading."""
+    if not rows:
+        return ""
+    heading = list(dict.fromkeys(key for row in rows for key in row))
+    cells = [heading, *([str(row.get(key, "")) for key in heading] for row in rows)]
+    widths = [max(len(line[index]) for line in cells) for index in range(len(heading))]
+    return "\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in cells)

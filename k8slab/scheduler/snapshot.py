@@ -83,6 +83,10 @@ class Snapshot:
         self._count(self.pods[index].pop(pod.key), index, known, -1)
         return known
 
+    def update(self, pod: Pod, index: int) -> None:
+        """The pod's status has changed."""
+        self.add(pod, index, self.remove(pod, index))
+
     @contextmanager
     def supposing(self, index: int, without: Iterable[Pod] = (), plus: Iterable[Pod] = ()) -> Iterator[None]:
         """Within this block one node has lost some pods and gained others."""

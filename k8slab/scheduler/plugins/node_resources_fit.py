@@ -18,13 +18,13 @@ _USUAL = Strategy()
 def node_resources_fit(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
     """Refuse a node that has too little left. Only requests count, never usage. Upstream: fitsRequest."""
     yield Refusal(nodes.requested["pods"] >= nodes.allocatable["pods"], nodes.release.wording["pods"])
-    for resource, wanted in _checked(pod, nodes).items():
+    for resource, wanted in checked_requests(pod, nodes).items():
         allocatable = nodes.allocatable[resource]
         free = allocatable - nodes.requested[resource]
         yield Refusal(wanted > free, f"Insufficient {resource}", hopeless=wanted > allocatable)
 
 
-def _checked(pod: Pod, nodes: Snapshot) -> dict[str, int]:
+def checked_requests(pod: Pod, nodes: Snapshot) -> dict[str, int]:
     asked = nodes.demand(pod).asked
     stated = {resource: number for resource, number in asked.items() if number}
     if nodes.release.zero_request_fits or not (stated or asked.keys() - _ALWAYS.keys()):

@@ -1,0 +1,1 @@
+"""Who gets the CPU: by weight, under a quota, or on cores of its own."""

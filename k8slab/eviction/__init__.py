@@ -1,0 +1,1 @@
+"""What the kubelet does when its node runs short."""

@@ -1,0 +1,1 @@
+"""What the containers of a pod share, and what the pause container is for."""

@@ -1,0 +1,24 @@
+"""A node at one moment: its pods, and what everything on it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from k8slab.objects.host import Host
+from k8slab.objects.pod import Pod
+from k8slab.objects.usage import PodMetrics, Usage
+
+
+@dataclass(frozen=True)
+class Load:
+    host: Host
+    pods: Sequence[Pod]
+    metrics: Mapping[str, PodMetrics]  # by a pod's key; a container that is not running has no entry
+    system: Usage = field(default=Usage())  # the host's own programs
+    garbage: int = 0  # bytes of unused images and dead containers
+
+    @property
+    def assumed(self) -> list[str]:
+        """The pods for which nothing was measured."""
+        return [pod.title for pod in self.pods if self.metrics[pod.key].assumed]
