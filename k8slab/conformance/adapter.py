@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from k8slab.conformance import api_server, scheduler
+from k8slab.conformance import api_server, controllers, node, scheduler
 from k8slab.conformance.case import Case, Json
 from k8slab.objects.errors import look_up, silenced
 
@@ -13,6 +13,13 @@ SUITES: dict[str, Callable[[Case], Json]] = {
     "admit": api_server.admit,
     "schedule": scheduler.schedule,
     "preempt": scheduler.preempt,
+    "cgroups": node.cgroups,
+    "namespaces": node.namespaces,
+    "eviction": node.eviction,
+    "kubelet-admission": node.kubelet_admission,
+    "cpumanager": node.cpu_manager,
+    "cfs": node.cfs,
+    "controllers": controllers.controllers,
 }
 
 

@@ -1,0 +1,1 @@
+"""The controller manager: loops that compare what should be with what is."""

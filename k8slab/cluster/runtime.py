@@ -1,0 +1,66 @@
+"""The containers of one pod on one node: which of them run, and what they use."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from k8slab.manifests.usage import stated_usage
+from k8slab.objects.pod import Container, Pod
+from k8slab.objects.quantity import amounts
+from k8slab.objects.usage import PodMetrics, Usage
+from k8slab.resources import pod_requests
+
+
+@dataclass
+class ContainerRun:
+    usage: Usage  # at `since`; a leak adds to it from then on
+    since: float = 0
+    started: float = 0
+    running: bool = True
+    finished: bool = False  # it will not run again
+    restarts: int = 0
+    crashes: int = 0  # in a row
+    exit_code: int | None = None  # of the last run that ended
+
+    def usage_at(self, now: float) -> Usage:
+        return grown(self.usage, now - self.since)
+
+
+def grown(usage: Usage, seconds: float) -> Usage:
+    return replace(usage, memory=usage.memory + int(usage.leak * seconds)) if usage.leak else usage
+
+
+class PodRun:
+    def __init__(self, pod: Pod, measured: PodMetrics | None, now: float) -> None:
+        self.pod = pod
+        self.containers = {c.name: ContainerRun(_as_requested(c, pod), now, now) for c in pod.running_containers}
+        self.volumes: dict[str, int] = {}
+        self.assumed, self.stopping = True, False
+        self.unlisted: dict[str, Usage] = {}  # measured, but not among the pod's containers
+        for metrics in filter(None, (stated_usage(pod), measured)):
+            self.measure(metrics, now)
+
+    def measure(self, metrics: PodMetrics, now: float) -> None:
+        self.assumed = False
+        self.volumes |= metrics.volumes
+        if metrics.containers and not metrics.containers.keys() & self.containers.keys():
+            for run in self.containers.values():  # the measurement is of the pod as a whole
+                run.usage = Usage()
+        for name, usage in metrics.containers.items():
+            if name in self.containers:
+                self.containers[name].usage, self.containers[name].since = usage, now
+            else:
+                self.unlisted[name] = usage
+
+    def metrics(self, now: float) -> PodMetrics:
+        running = {name: run.usage_at(now) for name, run in self.containers.items() if run.running}
+        return PodMetrics(containers=running | self.unlisted, volumes=dict(self.volumes), assumed=self.assumed)
+
+
+def _as_requested(container: Container, pod: Pod) -> Usage:
+    """Where nothing is measured, a container uses what it requests. The first gets a pod-level request's rest."""
+    asked = amounts(container.requests)
+    if pod.resources and container is pod.containers[0]:
+        others = [amounts(c.requests) for c in pod.running_containers if c is not container]
+        asked = {r: n - sum(other.get(r, 0) for other in others) for r, n in amounts(pod_requests(pod)).items()}
+    return Usage(cpu=asked.get("cpu", 0), memory=asked.get("memory", 0), disk=asked.get("ephemeral-storage", 0))
