@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import ZERO, Quantity
@@ -71,6 +71,20 @@ class QosClass(Result):
 
     def __str__(self) -> str:
         return f"{self.pod.title} is {self.name}: {self.reason}."
+
+
+def class_map(pod: Pod, resource: str, values: Sequence[Quantity]) -> list[list[str]]:
+    """The class for each limit (rows) and request (columns) of the first container. Zero is "not set"."""
+    first, *others = pod.containers
+
+    def with_pair(request: Quantity, limit: Quantity) -> str:
+        if limit and request > limit:
+            return "refused"
+        requests = {**first.requests, resource: request or limit}  # defaulting
+        changed = replace(first, requests=requests, limits={**first.limits, resource: limit})
+        return qos(replace(pod, containers=(changed, *others)))
+
+    return [[with_pair(request, limit) for request in values] for limit in values]
 
 
 def classify(pod: Pod) -> QosClass:

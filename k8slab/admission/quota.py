@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
+
 from k8slab.admission.policies import Policies, forbidden
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import ResourceQuota
@@ -42,20 +45,35 @@ def in_scope(quota: ResourceQuota, pod: Pod) -> bool:
     return all(scope.matches(facts) for scope in quota.scopes)
 
 
-def resource_quota(pod: Pod, policies: Policies) -> Pod:
+def _budgets(pod: Pod, policies: Policies) -> Iterator[tuple[ResourceQuota, str, Quantity, Quantity]]:
+    """Each line of each quota that counts this pod, with the pod's cost and what is used already."""
     release = policies.release
     for quota in policies.quotas:
-        if quota.namespace != pod.namespace or not in_scope(quota, pod):
-            continue
-        _must_be_stated(pod, quota)
-        cost = charge(pod, release)
-        used = added(*(charge(p, release) for p in policies.pods_in(pod.namespace) if in_scope(quota, p)))
-        for name, hard in quota.hard.items():
-            counts = bool(cost.get(name)) if release.quota_ignores_zero else name in cost
-            if counts and used.get(name, ZERO) + cost[name] > hard:
-                cause = f"{pod.title} needs {cost[name]} of {name}, and {used.get(name, ZERO)} of {hard} is used"
-                raise forbidden(pod, "spec", cause, f"The ResourceQuota {quota.name!r} sets this budget.")
+        if quota.namespace == pod.namespace and in_scope(quota, pod):
+            cost = charge(pod, release)
+            used = added(*(charge(p, release) for p in policies.pods_in(pod.namespace) if in_scope(quota, p)))
+            for name in quota.hard:
+                if cost.get(name) if release.quota_ignores_zero else name in cost:
+                    yield quota, name, cost[name], used.get(name, ZERO)
+
+
+def resource_quota(pod: Pod, policies: Policies) -> Pod:
+    """The namespace's total, with this pod, must stay within every line."""
+    for quota in policies.quotas:
+        if quota.namespace == pod.namespace and in_scope(quota, pod):
+            _must_be_stated(pod, quota)
+    for quota, name, cost, used in _budgets(pod, policies):
+        if used + cost > quota.hard[name]:
+            cause = f"the pod needs {cost} of {name}, and {used} of {quota.hard[name]} is used"
+            raise forbidden(pod, "spec", cause, f"The ResourceQuota {quota.name!r} sets this budget.")
     return pod
+
+
+def copies_allowed(pod: Pod, policies: Policies) -> tuple[float, str]:
+    """How many copies the tightest quota admits, and its name."""
+    lines = [line for line in _budgets(pod, policies) if line[2]]
+    counts = [(max((q.hard[name].nanos - used.nanos) // cost.nanos, 0), q.name) for q, name, cost, used in lines]
+    return min(counts, default=(math.inf, ""))
 
 
 def _must_be_stated(pod: Pod, quota: ResourceQuota) -> None:

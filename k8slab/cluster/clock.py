@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable
 from enum import IntEnum
 from itertools import count
 
+from k8slab.objects.progress import Progress
+
 Task = Callable[[], object]
 
 
@@ -51,17 +53,21 @@ class Clock:
 
     def settle(self) -> None:
         """Do all the work that takes no time."""
-        while tasks := next((t for lane, t in self._lanes.items() if t and lane not in self.paused), None):
-            tasks.popitem(last=False)[1]()
+        with Progress("Steps taken") as progress:
+            while tasks := next((t for lane, t in self._lanes.items() if t and lane not in self.paused), None):
+                tasks.popitem(last=False)[1]()
+                progress.step()
 
     def run(self, seconds: float) -> None:
-        end = self.now + seconds
+        start, end = self.now, self.now + seconds
         self.settle()
-        while self._heap and self._heap[0][0] <= end:
-            time, number, key = heapq.heappop(self._heap)
-            if key in self._timers and self._timers[key][1] == number:
-                _, _, lane, task = self._timers.pop(key)
-                self.now = time
-                self.soon(lane, key, task)
-                self.settle()
+        with Progress("Running the clock", int(seconds)) as progress:
+            while self._heap and self._heap[0][0] <= end:
+                time, number, key = heapq.heappop(self._heap)
+                if key in self._timers and self._timers[key][1] == number:
+                    _, _, lane, task = self._timers.pop(key)
+                    self.now = time
+                    self.soon(lane, key, task)
+                    self.settle()
+                    progress.step(int(time - start))
         self.now = end

@@ -19,7 +19,14 @@ from k8slab.cluster.machines import Machines
 from k8slab.cluster.names import find, pods_of
 from k8slab.cluster.node_view import NodeView
 from k8slab.cluster.placements import Placements
-from k8slab.cluster.scheduling import Scheduler
+from k8slab.cluster.scheduling import Scheduler, unbound
+from k8slab.cluster.questions.compare import Comparison, compare
+from k8slab.cluster.questions.drain import Drain, drain
+from k8slab.cluster.questions.fit import Fit, fit
+from k8slab.cluster.questions.slips import Slips, slips
+from k8slab.cluster.questions.why import Why, why
+from k8slab.cluster.timeline import Recorder, Timeline
+from k8slab.curves import Curve, Surface, formula
 from k8slab.cluster.using import use
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.read import Input, one_pod, read
@@ -46,6 +53,7 @@ class Cluster(Result):
         self._machines = Machines(self._api, NodeController(self._api))
         self._endpoints = EndpointController(self._api)
         self._election = Election(self._api)
+        self._recorder = Recorder(self._api)
         WorkloadControllers(self._api)
 
     # What there is
@@ -102,6 +110,10 @@ class Cluster(Result):
         """Where every pod is."""
         return Placements(tuple(self._api.objects.all(Node)), tuple(pod for pod in self.pods if not pod.finished))
 
+    def timeline(self) -> Timeline:
+        """The state of every node and pod, from the start until now."""
+        return self._recorder.timeline()
+
     def endpoints(self, service: str) -> Endpoints:
         """The pods behind a Service."""
         found = find(self._api, service, [Service], "Service")
@@ -116,17 +128,39 @@ class Cluster(Result):
 
     def schedule(self, pod: Input, profile: Profile | None = None) -> Decision:
         """Where the scheduler would put this pod now, and why."""
-        found = one_pod(pod, self._api.release)
-        if self._api.current(found):
-            found = replace(found, node_name="")
-        elif not intake.as_it_is(found):
-            found = stages.admit(found, self._api.policies()).stored()
-        return self._scheduler.ask(found, profile and self._own(profile))
+        return self._scheduler.ask(self._incoming(pod), profile and self._own(profile))
 
     def explain(self, name: str) -> Decision:
         """The scheduler's last decision on a pod. If none was kept, the one that it would make now."""
         pod = self.pod(name)
         return self._scheduler.decisions.get(pod.key) or self.schedule(pod)
+
+    def formula(self, name: str, pod: Input, profile: Profile | None = None) -> Curve | Surface:
+        """A score plugin's curve or surface, with the nodes that could take this pod marked on it."""
+        profile = self._own(profile or self.profile)
+        return formula(name, profile, self._scheduler.nodes, self._incoming(pod))
+
+    def why(self, name: str) -> Why:
+        """Why a pod is Pending, node by node, and the smallest changes that would place it."""
+        found = find(self._api, name, _POD_OR_WORKLOAD, "pod or workload")
+        pods = pods_of(self._api, found) or [self.pod(name)]
+        return why(next((pod for pod in pods if not pod.node_name), pods[0]), self._scheduler)
+
+    def fit(self, pod: Input) -> Fit:
+        """How many more copies of a pod fit without preemption, and what stops the next."""
+        return fit(self._incoming(pod), self._scheduler)
+
+    def drain(self, place: str, lost: bool = False) -> Drain:
+        """What would become of the pods if a node or a zone were drained, or `lost` with no warning."""
+        return drain(place, lost, self._scheduler)
+
+    def compare(self, **profiles: Profile | str) -> Comparison:
+        """Place this workload afresh under each profile or release: `compare(new="1.34", old="1.16")`."""
+        return compare(profiles, self._scheduler)
+
+    def slips(self) -> Slips:
+        """What looks like a mistake, though Kubernetes accepts it."""
+        return slips(self._scheduler)
 
     # Changes
 
@@ -211,6 +245,13 @@ class Cluster(Result):
         with warning_once():
             intake.take_in(self._api, self._machines, read(*inputs, release=self._api.release), preexisting)
             self._settle()
+
+    def _incoming(self, pod: Input) -> Pod:
+        """The pod as the scheduler would get it."""
+        found = one_pod(pod, self._api.release)
+        if self._api.current(found) or found.dumped:
+            return unbound(found)
+        return stages.admit(found, replace(self._api.policies(), off=frozenset(["ResourceQuota"]))).stored()
 
     def _settle(self) -> None:
         with warning_once():

@@ -19,7 +19,8 @@ from k8slab.objects.errors import InputError, Problem, warn
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod, Volume
-from k8slab.objects.result import listed
+from k8slab.objects.progress import tracked
+from k8slab.objects.result import counted, listed
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Deployment, ReplicaSet, StatefulSet, Workload
 
@@ -55,11 +56,20 @@ def take_in(api: Api, machines: Machines, objects: list[Object], preexisting: bo
         api.put(replace(found, uid=found.uid or known.uid or api.dice.uid(), created=known.created or api.time))
     bind_immediate_claims(api)
     policies = api.policies()
-    for pod in sorted(pods, key=lambda pod: not pod.node_name):
+    for pod in tracked(sorted(pods, key=lambda pod: not pod.node_name), "Storing pods"):
         _store_pod(api, machines, pod, policies, preexisting)
     _stand_in_for_replica_sets(api, pods)
     if strays := sorted({pod.node_name for pod in pods if pod.node_name} - machines.monitors.keys()):
         warn(f"pods on {listed(strays[:5])}{' and more' * (len(strays) > 5)} hold no room, as the input has no such Node")
+    if unmatched := [m.title for m in rest if isinstance(m, PodMetrics) and m.key not in api.pods]:
+        warn(f"the usage of {counted(len(unmatched), 'pod')}, such as {unmatched[0]}, matches no pod in the input")
+    _mention_versions(api, [host.node for host in hosts.values()])
+
+
+def _mention_versions(api: Api, nodes: list[Node]) -> None:
+    versions = {".".join(node.version.removeprefix("v").split(".")[:2]) for node in nodes if node.version}
+    if others := sorted(versions - {api.release.version}):
+        warn(f"the nodes run Kubernetes {listed(others)}, and the answers are those of {api.release.version}")
 
 
 def _distinct(objects: Iterable[Object]) -> list[Object]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from k8slab.manifests.usage import stated_usage
 from k8slab.objects.pod import Container, Pod
-from k8slab.objects.quantity import amounts
+from k8slab.objects.quantity import ZERO, amounts
 from k8slab.objects.usage import PodMetrics, Usage
 from k8slab.resources import pod_requests
 
@@ -43,8 +43,13 @@ class PodRun:
     def measure(self, metrics: PodMetrics, now: float) -> None:
         self.assumed = False
         self.volumes |= metrics.volumes
-        if metrics.containers and not metrics.containers.keys() & self.containers.keys():
-            for run in self.containers.values():  # the measurement is of the pod as a whole
+        if whole := metrics.containers.get(""):  # a figure for the whole pod is split as the requests are
+            sizes = {c.name: c.requests.get("memory", ZERO).value + 1 for c in self.pod.running_containers}
+            parts = {name: size / sum(sizes.values()) for name, size in sizes.items()}
+            split = {name: Usage(round(whole.cpu * part), round(whole.memory * part)) for name, part in parts.items()}
+            metrics = replace(metrics, containers=split)
+        elif metrics.containers and not metrics.containers.keys() & self.containers.keys():
+            for run in self.containers.values():
                 run.usage = Usage()
         for name, usage in metrics.containers.items():
             if name in self.containers:

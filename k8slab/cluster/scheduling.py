@@ -13,6 +13,7 @@ from k8slab.objects.config import ProfileConfig
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
+from k8slab.objects.progress import Progress
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Workload
 from k8slab.scheduler.cycle import schedule
@@ -21,6 +22,11 @@ from k8slab.scheduler.profile import Profile, configured, default_profile
 from k8slab.scheduler.snapshot import Snapshot
 
 _KEPT_CELLS = 1_000_000  # of nodes × pods; beyond this, a decision's working is not kept
+
+
+def unbound(pod: Pod) -> Pod:
+    """A fresh copy of a pod, as its controller would make it."""
+    return replace(pod, node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
 
 
 class Scheduler:
@@ -47,10 +53,15 @@ class Scheduler:
             self._cache.nominated = {key: p for key, p in api.pods.items() if p.nominated_node and not p.node_name}
         return self._cache
 
+    def profile_for(self, pod: Pod) -> Profile:
+        if pod.scheduler_name not in self.profiles:
+            pod.source.warn("spec.schedulerName", f"{pod.scheduler_name} is not modelled, so the default one answers")
+        return self.profiles.get(pod.scheduler_name) or self.profiles["default-scheduler"]
+
     def ask(self, pod: Pod, profile: Profile | None = None) -> Decision:
         """Where this pod would go now. If it is on a node already, as if it were not."""
         nodes = self.nodes
-        profile = profile or self.profiles.get(pod.scheduler_name) or self.profiles["default-scheduler"]
+        profile = profile or self.profile_for(pod)
         twin = self.api.pods.get(pod.key)
         index = nodes.position.get(twin.node_name) if twin and not twin.finished else None
         if twin is None or index is None:
@@ -104,11 +115,13 @@ class Scheduler:
         self.api.clock.soon(Lane.SCHEDULER, "schedule", self._drain)
 
     def _drain(self) -> None:
-        while self._queue:
-            key = heapq.heappop(self._queue)[2]
-            self._queued.remove(key)
-            if (pod := self.api.pods.get(key)) and not pod.node_name and not pod.terminating:
-                self._attempt(pod)
+        with Progress("Placing pods", len(self._queue)) as progress:
+            while self._queue:
+                key = heapq.heappop(self._queue)[2]
+                self._queued.remove(key)
+                if (pod := self.api.pods.get(key)) and not pod.node_name and not pod.terminating:
+                    self._attempt(pod)
+                progress.step()
 
     def _attempt(self, pod: Pod) -> None:
         api, nodes = self.api, self.nodes

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from k8slab.manifests import slips, yaml_text
+from k8slab.manifests import slips, top, yaml_text
 from k8slab.objects.errors import InputError, Problem, Source, closest
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -86,6 +86,9 @@ def decode(data: bytes, file: str) -> str:
 
 
 def _split(text: str, file: str) -> Iterator[Document]:
+    if top.is_top(text):
+        yield from (Document(each, Source(file)) for each in top.top_manifests(text, file))
+        return
     values = _json_stream(text, file) if re.match(r'\s*(\[\s*)?\{\s*"', text) else None
     data = text.encode(errors="replace") if values is None or len(text) <= _LINES_UP_TO else b""
     if values is None:

@@ -14,6 +14,7 @@ from k8slab.objects.errors import InputError, Source, closest, warning_once
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Workload
+from k8slab.objects.progress import Progress
 from k8slab.objects.release import DEFAULT, Release
 
 Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Iterable[Input]"
@@ -53,9 +54,10 @@ def read(*inputs: Input, release: Release = DEFAULT) -> list[Object]:
     """Every object that the model knows. Other kinds pass. All mistakes are reported together."""
     objects: list[Object] = []
     mistakes: list[InputError] = []
-    with warning_once():
+    with warning_once(), Progress("Reading objects") as progress:
         for found in _flatten(inputs):
             for item in [found] if isinstance(found, Object) else _items(found):
+                progress.step()
                 try:
                     objects += [item] if isinstance(item, Object) else _objects(item, release)
                 except InputError as error:

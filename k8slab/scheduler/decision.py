@@ -8,6 +8,8 @@ import numpy as np
 
 from k8slab.objects.pod import Pod
 from k8slab.objects.result import Result, counted, listed
+from k8slab.scheduler import replay
+from k8slab.scheduler.replay import Step
 from k8slab.scheduler.filtering import Filtering
 from k8slab.scheduler.preemption import Preemption
 from k8slab.scheduler.profile import Profile
@@ -76,6 +78,11 @@ class Decision(Result):
     @property
     def victims(self) -> list[str]:
         return [victim.title for victim in self.preemption.victims] if self.preemption else []
+
+    @property
+    def steps(self) -> list[Step]:
+        """The preemption, one step at a time. Empty if none was tried."""
+        return list(replay.steps(self.preemption)) if self.preemption else []
 
     def __str__(self) -> str:
         if self.node is None:

@@ -11,6 +11,7 @@ from functools import cache, partial
 import numpy as np
 
 from k8slab.objects.dice import Dice
+from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.objects.result import Result, listed
@@ -70,6 +71,7 @@ class Preemption(Result):
     candidates: tuple[Candidate, ...] = ()
     rungs: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each rung that was needed, and the nodes left after it
     dead_ends: dict[str, tuple[str, ...]] = field(default_factory=dict)  # node -> why it is no candidate
+    scene: dict[str, tuple[Node, tuple[Pod, ...]]] = field(default_factory=dict)  # up to 12 nodes, for pictures
 
     @property
     def victims(self) -> tuple[Pod, ...]:
@@ -110,15 +112,14 @@ def pick_node(candidates: list[Candidate], dice: Dice) -> Iterator[tuple[str, li
 def preempt(pod: Pod, nodes: Snapshot, profile: Profile, filtering: Filtering, dice: Dice) -> Preemption:
     hopeless = filtering.hopeless()
     if excuse := _not_eligible(pod, nodes, hopeless.tolist()):
-        return Preemption(pod, why_not=f"not eligible due to {excuse}.")
-    dead_ends = dict.fromkeys((nodes.names[i] for i in np.flatnonzero(hopeless).tolist()), (NOT_HELPFUL,))
+        return Preemption(pod, why_not=f"not eligible due to {excuse}.", scene=_scene(nodes))
+    reasons: dict[str, tuple[str, ...]] = dict.fromkeys((nodes.names[i] for i in np.flatnonzero(hopeless).tolist()), (NOT_HELPFUL,))
     order, enough = np.flatnonzero(~hopeless).tolist(), len(nodes)
     if nodes.release.samples_candidates and len(order) > 100:
         start, enough = dice.below(len(order)), max(len(order) // 10, 100)
         order = order[start:] + order[:start]
     anyone_lower = any(count and priority < pod.priority for priority, count in nodes.priorities.items())
     search, candidates = _Search(pod, nodes, profile), list[Candidate]()
-    reasons: dict[str, tuple[str, ...]] = dict(dead_ends)
     for index in order:
         found = search.on(index) if anyone_lower else (NO_VICTIMS,)
         if isinstance(found, Candidate):
@@ -129,11 +130,16 @@ def preempt(pod: Pod, nodes: Snapshot, profile: Profile, filtering: Filtering, d
             break
     if not candidates:
         counts = Counter(reason for each in reasons.values() for reason in each)
-        return Preemption(pod, why_not=unavailable(len(nodes), counts), dead_ends=reasons)
+        return Preemption(pod, why_not=unavailable(len(nodes), counts), dead_ends=reasons, scene=_scene(nodes))
     climb = list(pick_node(candidates, dice))
     rungs = tuple((rung, tuple(candidate.node for candidate in left)) for rung, left in climb)
     winner = climb[-1][1][0] if climb else candidates[0]
-    return Preemption(pod, winner.node, "", tuple(candidates), rungs, reasons)
+    return Preemption(pod, winner.node, "", tuple(candidates), rungs, reasons, _scene(nodes, winner, *candidates))
+
+
+def _scene(nodes: Snapshot, *first: Candidate) -> dict[str, tuple[Node, tuple[Pod, ...]]]:
+    names = sorted(list(dict.fromkeys([*(candidate.node for candidate in first), *nodes.names[:12]]))[:12])
+    return {name: (nodes.nodes[i], tuple(nodes.pods[i].values())) for name in names for i in [nodes.position[name]]}
 
 
 def _not_eligible(pod: Pod, nodes: Snapshot, hopeless: list[bool]) -> str:

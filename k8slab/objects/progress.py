@@ -1,0 +1,44 @@
+"""Work that takes more than two seconds says how far it is, on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+QUIET_SECONDS = 2.0
+
+
+class Progress:
+    """Use it in a `with` block, and call `step` often."""
+
+    def __init__(self, what: str, total: int = 0) -> None:
+        self.what, self.total, self.done = what, total, 0
+        self._next, self._width = time.monotonic() + QUIET_SECONDS, 0
+
+    def step(self, done: int | None = None) -> None:
+        self.done = self.done + 1 if done is None else done
+        if time.monotonic() >= self._next:
+            amount = f"{min(100 * self.done // self.total, 100)}%" if self.total else f"{self.done:,}"
+            self._show(f"{self.what}: {amount}")
+            self._next = time.monotonic() + 0.5
+
+    def _show(self, text: str) -> None:
+        print(f"\r{text:{self._width}}", end="" if text else "\r", file=sys.stderr, flush=True)
+        self._width = len(text)
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._width:
+            self._show("")
+
+
+def tracked(items: Iterable[T], what: str) -> Iterator[T]:
+    with Progress(what, len(items) if isinstance(items, list | tuple) else 0) as progress:
+        for item in items:
+            yield item
+            progress.step()
