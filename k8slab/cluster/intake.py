@@ -13,16 +13,16 @@ from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.deployment import HASH, new_replica_set
 from k8slab.cluster.controllers.volumes import bind_immediate_claims
 from k8slab.cluster.machines import Machines
-from k8slab.manifests.kubelet import overlaid
+from k8slab.manifests.kubelet import merged
 from k8slab.objects.config import KubeletConfig
 from k8slab.objects.errors import InputError, Problem, warn
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod, Volume
+from k8slab.objects.pod import Pod
 from k8slab.objects.progress import tracked
 from k8slab.objects.result import counted, listed
 from k8slab.objects.usage import PodMetrics
-from k8slab.objects.workload import Deployment, ReplicaSet, StatefulSet, Workload
+from k8slab.objects.workload import Deployment, ReplicaSet, Workload
 
 # These refuse a pod for the company that it keeps, which is an answer and no mistake in the input.
 _VERDICTS = ("LimitRange bounds", "ResourceQuota")
@@ -30,13 +30,10 @@ _VERDICTS = ("LimitRange bounds", "ResourceQuota")
 
 def take_in(api: Api, machines: Machines, objects: list[Object], preexisting: bool) -> None:
     """With `preexisting`, the objects describe a cluster that is already running."""
-    config = machines.config
-    for found in objects:
-        if isinstance(found, KubeletConfig):
-            config = overlaid(config, found) if config.written else found
+    config = merged(machines.config, objects)
     objects = _distinct(o for o in objects if not isinstance(o, KubeletConfig))
     pods = [o for o in objects if isinstance(o, Pod)]
-    rest = [_with_claims(o) if isinstance(o, StatefulSet) else o for o in objects if not isinstance(o, Pod | Node)]
+    rest = [o for o in objects if not isinstance(o, Pod | Node)]
     hosts = {node.name: machines.host(node, config) for node in objects if isinstance(node, Node)}
     old = [m.kubelet.host.node for m in machines.monitors.values()] if config is not machines.config else []
     reconfigured = [machines.host(node, config) for node in old if node.name not in hosts]
@@ -80,14 +77,6 @@ def _distinct(objects: Iterable[Object]) -> list[Object]:
             each.source.warn("metadata.name", f"{each.kind} {each.title} is given twice, and the last one wins")
         found[each.kind, each.key] = each
     return list(found.values())
-
-
-def _with_claims(stateful_set: StatefulSet) -> StatefulSet:
-    """Each claim template gives the pod a volume of that name."""
-    template, names = stateful_set.template, stateful_set.claim_templates
-    own = [volume for volume in template.volumes if volume.name not in names]
-    volumes = (*own, *(Volume(name, "persistentVolumeClaim") for name in names))
-    return replace(stateful_set, template=replace(template, volumes=volumes))
 
 
 def _check(api: Api, pods: list[Pod], rest: list[Object]) -> None:

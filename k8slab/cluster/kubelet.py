@@ -119,7 +119,8 @@ class Kubelet:
         run = self.adopt(pod)
         if not pod.dumped and pod.phase == "Pending":
             started = self.api.time if pod.started is None else pod.started
-            self._report(run, ip=pod.ip or self._address(pod), started=started)
+            address = pod.ip or self._address(pod)
+            self.api.put_pod(replace(pod, phase="Running", ready_since=self.api.time, ip=address, started=started))
 
     def _assign_cpus(self, pod: Pod) -> None:
         try:

@@ -11,7 +11,7 @@ from k8slab.manifests.read import Input, read
 from k8slab.objects.errors import look_up, warn, warning_once
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.release import Release, as_release
+from k8slab.objects.release import as_release
 
 USUAL_NODES = "3x4:16Gi"
 
@@ -24,14 +24,14 @@ def load(*inputs: Input, release: str = "1.34", nodes: str | None = None, seed: 
     return cluster
 
 
-def with_nodes(objects: list[Object], nodes: str | None) -> list[Object]:
-    made = some_nodes(nodes or USUAL_NODES)
+def with_nodes(objects: list[Object], nodes: str | None, usual: str = USUAL_NODES) -> list[Object]:
+    made = some_nodes(nodes or usual)
     if any(isinstance(found, Node) for found in objects):
         if nodes:
             warn(f"the input has Nodes of its own, so the nodes {nodes} are not made")
         return objects
     if not nodes:
-        warn(f"the input has no Node, so these are assumed: {USUAL_NODES} (COUNTxCPU:MEMORY)")
+        warn(f"the input has no Node, so these are assumed: {usual} (COUNTxCPU:MEMORY)")
     return [*made, *objects]
 
 
@@ -44,6 +44,6 @@ def scenario(name: str, *more: Input, release: str = "1.34", seed: int = 0) -> C
 
 
 @cache
-def _scenario(name: str, version: Release | str) -> list[Object]:
+def _scenario(name: str, version: str) -> list[Object]:
     known = {path.relative_to(files.SCENARIOS).with_suffix("").as_posix(): path for path in sorted(files.SCENARIOS.rglob("*.yaml"))}
     return read(look_up("scenario", name, known), release=as_release(version))

@@ -34,7 +34,8 @@ class Scheduler:
         self.api = api
         self.profiles = {"default-scheduler": default_profile(api.release)}
         self.decisions: dict[str, Decision] = {}  # each pod's latest
-        self.watched: set[str] = set()  # names whose decisions are kept however big the cluster is
+        self.watched: str | None = None  # the start of names whose decisions are kept however big the cluster is
+        self.attempted: set[str] = set()
         self.victims: dict[str, list[Pod]] = {}  # by the pod that preempted them
         self._queue: list[tuple[int, int, str]] = []
         self._queued: set[str] = set()
@@ -125,13 +126,16 @@ class Scheduler:
 
     def _attempt(self, pod: Pod) -> None:
         api, nodes = self.api, self.nodes
+        self.attempted.add(pod.key)
         if pod.scheduler_name not in self.profiles:
             self._wait(pod, f"no scheduler is named {pod.scheduler_name}")
             return
         decision = schedule(pod, nodes, self.profiles[pod.scheduler_name], api.seed)
         nodes.next_start = (nodes.next_start + decision.searched) % max(len(nodes), 1)
-        if len(self.decisions) * len(nodes) < _KEPT_CELLS or pod.title.startswith(tuple(self.watched)):
-            self.decisions[pod.key] = decision
+        if len(self.decisions) * len(nodes) < _KEPT_CELLS or (self.watched and pod.name.startswith(self.watched)):
+            waited = decision.node == pod.nominated_node or (not decision.node and not decision.victims)
+            if not (pod.nominated_node and waited and pod.key in self.decisions):
+                self.decisions[pod.key] = decision  # a preemption says more than the binding that follows it
         else:
             self.decisions.pop(pod.key, None)
         if decision.node:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from k8slab.conformance import api_server, controllers, node, scheduler
 from k8slab.conformance.case import Case, Json
-from k8slab.objects.errors import look_up, silenced
+from k8slab.objects.errors import look_up, collected
 
 SUITES: dict[str, Callable[[Case], Json]] = {
     "quantity": api_server.quantity,
@@ -25,5 +25,5 @@ SUITES: dict[str, Callable[[Case], Json]] = {
 
 def predict(case: Json) -> Json:
     """The model's answer to one recorded case, shaped like its `expect`."""
-    with silenced():
+    with collected():
         return look_up("modelled suite", case["suite"], SUITES)(Case(case))

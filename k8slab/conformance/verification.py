@@ -16,7 +16,7 @@ from k8slab.conformance.case import Json
 from k8slab.conformance.comparison import RULES, plain
 from k8slab.objects.errors import InputError, Problem, look_up
 from k8slab.objects.progress import tracked
-from k8slab.objects.result import Result
+from k8slab.objects.result import Result, Tally
 
 QUESTION = ("suite", "version", "text", "objects", "setup", "action")
 
@@ -43,7 +43,7 @@ class Checked(Result):
 
 
 @dataclass(frozen=True)
-class Verification(Result):
+class Verification(Tally):
     """`verification["schedule-1.34-007"]` is one case."""
 
     cases: tuple[Checked, ...]
@@ -63,6 +63,13 @@ class Verification(Result):
     @property
     def differing(self) -> list[Checked]:
         return [each for each in self.cases if each.differences]
+
+    def rows(self) -> list[dict[str, object]]:
+        return [{"suite": suite, **tally} for suite, tally in self.suites.items()]
+
+    def bars(self) -> tuple[str, dict[str, float], str]:
+        counts = {f"{suite} (of {tally['total']})": float(tally["agree"]) for suite, tally in self.suites.items()}
+        return "Recorded cases on which the model agrees", counts, "cases"
 
     def __str__(self) -> str:
         lines = [f"  {each}" for each in self.differing[:20]]

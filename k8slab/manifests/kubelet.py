@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from k8slab.manifests.fields import Fields
 from k8slab.objects.config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.cpuset import parse_cpus
 from k8slab.objects.errors import InputError, Problem, closest, suggest
+from k8slab.objects.meta import Object
 from k8slab.objects.quantity import Quantity, amounts
 
 _RESERVABLE = ("cpu", "memory", "ephemeral-storage", "pid")
@@ -111,10 +112,12 @@ def threshold(value: str | float) -> Threshold:
     return Threshold(percent=float(text[:-1]))
 
 
-def overlaid(base: KubeletConfig, drop_in: KubeletConfig) -> KubeletConfig:
-    """A second file changes the first field by field, as in the kubelet's `--config-dir`."""
-    merged: dict[str, Any] = dict(base.written)
-    for key, value in drop_in.written.items():
-        old = merged.get(key)
-        merged[key] = {**old, **value} if isinstance(old, Mapping) and isinstance(value, Mapping) else value
-    return kubelet_config(Fields(merged, drop_in.source))
+def merged(base: KubeletConfig, objects: Iterable[Object]) -> KubeletConfig:
+    """Each later file changes the earlier ones field by field, as in the kubelet's `--config-dir`."""
+    for drop_in in (found for found in objects if isinstance(found, KubeletConfig)):
+        fields: dict[str, Any] = dict(base.written)
+        for key, value in drop_in.written.items():
+            old = fields.get(key)
+            fields[key] = {**old, **value} if isinstance(old, Mapping) and isinstance(value, Mapping) else value
+        base = kubelet_config(Fields(fields, drop_in.source)) if base.written else drop_in
+    return base

@@ -9,6 +9,7 @@ from k8slab.manifests import placement, pods
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.objects import workload as kinds
+from k8slab.objects.pod import Volume
 from k8slab.objects.selectors import NOTHING, Selector
 
 MAX_REPLICAS = 200_000
@@ -44,12 +45,14 @@ def daemon_set(top: Fields) -> kinds.DaemonSet:
 
 
 def stateful_set(top: Fields) -> kinds.StatefulSet:
+    """Each claim template gives the pod a volume of that name."""
     spec = top.child("spec")
-    return kinds.StatefulSet(
-        **_common(top, spec),
-        first_ordinal=spec.child("ordinals").integer("start", low=0),
-        claim_templates=tuple(c.child("metadata").text("name") for c in spec.children("volumeClaimTemplates")),
-    )
+    common = _common(top, spec)
+    names = tuple(claim.child("metadata").text("name") for claim in spec.children("volumeClaimTemplates"))
+    own = [volume for volume in common["template"].volumes if volume.name not in names]
+    template = replace(common["template"], volumes=(*own, *(Volume(n, "persistentVolumeClaim") for n in names)))
+    first = spec.child("ordinals").integer("start", low=0)
+    return kinds.StatefulSet(**common | {"template": template}, first_ordinal=first, claim_templates=names)
 
 
 def deployment(top: Fields) -> kinds.Deployment:

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from k8slab.objects.errors import Steps
+from k8slab.objects.progress import Progress
 
 MAX_DEPTH = 200
 MAX_ALIASED = 5_000_000  # values that aliases may add to one file
@@ -69,7 +70,8 @@ class _Open:
 def parse(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
     """The documents, and each key that a map gives twice, with its line."""
     try:
-        return _build(data)
+        with Progress("Reading YAML", len(data)) as progress:
+            return _build(data, progress)
     except yaml.MarkedYAMLError as error:
         lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
         raise YamlError(str(error.problem), *lines) from None
@@ -77,7 +79,7 @@ def parse(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
         raise YamlError(str(error.reason), data[: error.position].count(b"\n") + 1) from None
 
 
-def _build(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
+def _build(data: bytes, progress: Progress) -> tuple[list[Any], list[tuple[str, int]]]:
     top = _Open([], None, 0)
     stack: list[_Open] = []
     anchors: dict[str, tuple[Any, int]] = {}
@@ -104,6 +106,8 @@ def _build(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
             if top.anchor:
                 anchors[top.anchor] = value, count - top.first
             top = stack.pop()
+            if len(stack) < 4:
+                progress.step(event.end_mark.index)
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
                 raise YamlError(f"*{event.anchor} names no earlier &{event.anchor}", _line(event))

@@ -11,10 +11,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from k8slab.objects.result import printable
+
 Steps = tuple[str | int, ...]
 T = TypeVar("T")
 _warned: ContextVar[set[str] | None] = ContextVar("warned", default=None)
-_silent = ContextVar("silent", default=False)
+_collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class Source:
 
     def warn(self, field: str, cause: str, hint: str = "") -> None:
         if _is_news(cause):
-            logging.getLogger("k8slab").warning("warning: %s", self.problem(field, cause, hint))
+            collector = _collector.get()
+            say = logging.getLogger("k8slab").warning if collector is None else collector.append
+            say(printable(f"warning: {self.problem(field, cause, hint)}"))
 
 
 def warn(cause: str, hint: str = "") -> None:
@@ -73,8 +77,6 @@ def warn(cause: str, hint: str = "") -> None:
 
 
 def _is_news(cause: str) -> bool:
-    if _silent.get():
-        return False
     said = _warned.get()
     if said is None:
         return True
@@ -95,13 +97,14 @@ def warning_once() -> Iterator[None]:
 
 
 @contextmanager
-def silenced() -> Iterator[None]:
-    """Within this block no warning is given. For the model's own trials, never for a user's input."""
-    token = _silent.set(True)
+def collected() -> Iterator[list[str]]:
+    """Within this block, warnings go into a list and not to standard error."""
+    warnings: list[str] = []
+    token = _collector.set(warnings)
     try:
-        yield
+        yield warnings
     finally:
-        _silent.reset(token)
+        _collector.reset(token)
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:

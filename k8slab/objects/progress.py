@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -12,7 +14,7 @@ QUIET_SECONDS = 2.0
 
 
 class Progress:
-    """Use it in a `with` block, and call `step` often."""
+    """Use it in a `with` block, and call `step` often. K8SLAB_PROGRESS=0 in the environment keeps it quiet."""
 
     def __init__(self, what: str, total: int = 0) -> None:
         self.what, self.total, self.done = what, total, 0
@@ -21,20 +23,25 @@ class Progress:
     def step(self, done: int | None = None) -> None:
         self.done = self.done + 1 if done is None else done
         if time.monotonic() >= self._next:
-            amount = f"{min(100 * self.done // self.total, 100)}%" if self.total else f"{self.done:,}"
-            self._show(f"{self.what}: {amount}")
-            self._next = time.monotonic() + 0.5
+            self._show()
 
-    def _show(self, text: str) -> None:
-        print(f"\r{text:{self._width}}", end="" if text else "\r", file=sys.stderr, flush=True)
-        self._width = len(text)
+    def _show(self) -> None:
+        amount = f"{min(100 * self.done // self.total, 100)}%" if self.total else f"{self.done:,}"
+        if os.environ.get("K8SLAB_PROGRESS") == "0":
+            self._next = math.inf
+        elif sys.stderr.isatty() or "ipykernel" in sys.modules:  # these can rewrite a line
+            print(text := f"\r{self.what}: {amount}", end="", file=sys.stderr, flush=True)
+            self._next, self._width = time.monotonic() + 0.5, len(text)
+        else:
+            print(f"{self.what}: {amount}", file=sys.stderr, flush=True)
+            self._next = time.monotonic() + 5
 
     def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._width:
-            self._show("")
+            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
 
 
 def tracked(items: Iterable[T], what: str) -> Iterator[T]:

@@ -1,5 +1,6 @@
 """What every rule's answer has in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
 
@@ -8,6 +9,17 @@ class Result:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": str(self)}
+
+
+class Tally(Result, ABC):
+    """A result from a layer above the views, which therefore says itself what its table and its chart hold."""
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, object]]: ...
+
+    @abstractmethod
+    def bars(self) -> tuple[str, Mapping[str, float], str]:
+        """A title, a number for each bar, and their unit."""
 
 
 def listed(names: Iterable[object], none: str = "none") -> str:

@@ -1,0 +1,50 @@
+"""What the commands share: their input, and their three forms of output."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+
+from k8slab.manifests.flags import with_flags
+from k8slab.manifests.kubelet import merged
+from k8slab.manifests.read import read
+from k8slab.objects.config import KubeletConfig
+from k8slab.objects.errors import InputError, Problem
+from k8slab.objects.meta import Object
+from k8slab.objects.release import as_release
+from k8slab.objects.result import aligned, printable
+from k8slab.objects.usage import PodMetrics
+
+
+def objects_of(options: Namespace) -> list[Object]:
+    release = as_release(options.release)
+    objects = read(options.files, release=release)
+    if options.files and not objects:
+        hint = "It reads pods, workloads, nodes and their policies."
+        raise InputError(Problem("there is nothing here that k8slab models", hint, file=", ".join(options.files)))
+    if options.usage:
+        usage = [found for found in read(options.usage, release=release) if isinstance(found, PodMetrics)]
+        if not usage:
+            raise InputError(Problem("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage))
+        objects += usage
+    if options.kubelet_flags:
+        config = with_flags(merged(KubeletConfig(), objects), options.kubelet_flags)
+        objects = [found for found in objects if not isinstance(found, KubeletConfig)] + [config]
+    return objects
+
+
+def answer(options: Namespace, data: object, rows: Sequence[Mapping[str, object]], text: object = None) -> None:
+    """`text` stands in for the plain table where there is more to say."""
+    if options.output == "json":
+        print(json.dumps(data, indent=2))
+    elif options.output == "csv":
+        from k8slab.views.spreadsheet import as_csv
+
+        print(printable(as_csv(rows)), end="")
+    else:
+        print(printable(plain(rows) if text is None else text))
+
+
+def plain(rows: Sequence[Mapping[str, object]]) -> str:
+    return aligned(rows) or "Nothing to show."

@@ -1,0 +1,1 @@
+"""A result as a table, a figure or a graph."""

@@ -1,0 +1,33 @@
+"""Choosing a view by the type of a result, and by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from k8slab.objects.errors import InputError, Problem, look_up
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Views(Generic[T]):
+    """The first view that is registered for a type is its usual one."""
+
+    def __init__(self, verb: str) -> None:
+        self.verb = verb
+        self.known: dict[type, dict[str, Callable[..., T]]] = {}
+
+    def of(self, kind: type, name: str = "") -> Callable[[F], F]:
+        def register(view: F) -> F:
+            self.known.setdefault(kind, {})[name] = view
+            return view
+
+        return register
+
+    def __call__(self, result: object, view: str | None = None, **options: Any) -> T:
+        views = next((self.known[kind] for kind in type(result).__mro__ if kind in self.known), None)
+        if views is None:
+            raise InputError(Problem(f"there is no {self.verb} of a {type(result).__name__}", "Try print()."))
+        chosen = next(iter(views.values())) if view is None else look_up(f"such {self.verb}:", view, views)
+        return chosen(result, **options)

@@ -1,0 +1,1 @@
+"""The figures, by subject. Each registers itself for a type of result."""

@@ -1,0 +1,74 @@
+"""Results as networkx graphs."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import networkx as nx
+
+from k8slab.cgroups.tree import CgroupTree
+from k8slab.cluster.events import Event, Events
+from k8slab.namespaces.joining import StartOrder
+from k8slab.namespaces.sandbox import KINDS, Sandbox
+from k8slab.views.dispatch import Views
+
+graphs: Views[nx.DiGraph[str]] = Views("graph")
+API = "API server"
+COMPONENTS = [
+    *((client, API) for client in ("kubectl", "controller manager", "scheduler", "kubelet", "kube-proxy")),
+    (API, "etcd"),
+    *(("kubelet", interface) for interface in ("CRI", "CNI", "CSI")),
+]
+
+
+@graphs.of(CgroupTree)
+def cgroup_graph(tree: CgroupTree) -> nx.DiGraph[str]:
+    """Nodes are paths. Each has its `name`, `level`, `qos` and `files`."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for cgroup in tree:
+        graph.add_node(cgroup.path, name=cgroup.name, level=cgroup.level, qos=cgroup.qos, files=cgroup.files)
+        graph.add_edges_from((cgroup.path, child.path) for child in cgroup.children)
+    return graph
+
+
+@graphs.of(Sandbox)
+def namespace_graph(sandbox: Sandbox) -> nx.DiGraph[str]:
+    """An edge goes from a container to each namespace that it is in, such as `net:pause`."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(sandbox.members, kind="container")
+    for kind in KINDS:
+        for member in sandbox.members:
+            holder = sandbox.holder(member, kind)
+            graph.add_node(f"{kind}:{holder}", kind=kind, holder=holder)
+            graph.add_edge(member, f"{kind}:{holder}")
+    return graph
+
+
+@graphs.of(StartOrder)
+def start_graph(order: StartOrder) -> nx.DiGraph[str]:
+    """An edge goes from a container to one that must exist first."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_nodes_from(order.joins)
+    for name, joins in order.joins.items():
+        for _, other in joins:
+            graph.add_edge(name, other, joins=", ".join(what for what, whose in joins if whose == other))
+    return graph
+
+
+def route(event: Event) -> list[str]:
+    """Who called whom, for one event."""
+    named = {"api-server": API, "you": "kubectl", "kernel": "kubelet"}
+    known = event.component in ("kubectl", "scheduler", "kubelet", "kube-proxy")
+    actor = event.component if known else named.get(event.component, "controller manager")
+    return [actor] if event.component in ("you", "kernel") or (actor == API and not event.via) else [actor, event.via or API]
+
+
+@graphs.of(Events)
+def component_graph(events: Events) -> nx.DiGraph[str]:
+    """The components. Each edge counts the `events` that went along it."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_edges_from(COMPONENTS, events=0)
+    for event in events:
+        for edge in pairwise(route(event)):
+            graph.edges[edge]["events"] += 1
+    return graph

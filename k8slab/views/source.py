@@ -1,0 +1,74 @@
+"""The model's own code, to read in a chapter."""
+
+from __future__ import annotations
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+from importlib import import_module
+
+from k8slab.objects.errors import look_up
+from k8slab.objects.result import Result
+
+# A rule's name, and its module. The names stay; the modules may move.
+RULES = {
+    name: module
+    for module, names in {
+        "qos": "qos",
+        "resources": "moments peak",
+        "restarts": "back_off",
+        "oom": "oom_score_adj",
+        "allocatable": "hard_thresholds pods_share",
+        "admission.defaults": "container_defaults",
+        "admission.limit_range": "with_defaults",
+        "admission.priority": "class_of",
+        "admission.stages": "admit",
+        "namespaces.sandbox": "holder",
+        "scheduler.filtering": "run_filters",
+        "scheduler.cycle": "nodes_to_find score_nodes",
+        "scheduler.plugin": "share_of_best",
+        "scheduler.preemption": "reprieve pick_node",
+        "scheduler.plugins.node_resources_fit": "node_resources_fit least_allocated most_allocated",
+        "scheduler.plugins.balanced_allocation": "balanced_allocation balanced_priority",
+        "scheduler.plugins.taint_toleration": "repelled",
+        "scheduler.plugins.node_affinity": "chooses",
+        "scheduler.plugins.image_locality": "image_locality",
+        "scheduler.plugins.inter_pod_affinity": "stretch",
+        "scheduler.plugins.pod_topology_spread": "least_crowded",
+        "cgroups.formulas": "shares weight quota",
+        "cgroups.settings": "for_pod",
+        "cpu.sharing": "divide",
+        "cpu.throttling": "periods",
+        "cpu.manager": "exclusive_count take",
+        "eviction.ranking": "eviction_order",
+        "eviction.manager": "observe act",
+        "eviction.arrival": "bears_pressure",
+        "eviction.critical": "make_room",
+        "cluster.monitor": "starved",
+        "cluster.controllers.replica_set": "reconcile",
+        "cluster.controllers.deployment": "margins roll",
+        "cluster.controllers.nodes": "condition_taints",
+    }.items()
+    for name in names.split()
+}
+
+
+@dataclass(frozen=True)
+class Code(Result):
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": self.text, "text/markdown": f"```python\n{self.text}\n```"}
+
+
+def source(*rules: str) -> Code:
+    """The code of one or more rules, by name: `source("least_allocated")`."""
+    parts = []
+    for rule in rules:
+        module = look_up("rule", rule, RULES)
+        code = textwrap.dedent(inspect.getsource(getattr(import_module(f"k8slab.{module}"), rule)))
+        parts.append(f"# k8slab/{module.replace('.', '/')}.py\n{code.rstrip()}")
+    return Code("\n\n\n".join(parts))
