@@ -12,11 +12,11 @@ from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.election import Election
 from k8slab.cluster.controllers.endpoints import EndpointController, Endpoints
 from k8slab.cluster.controllers.nodes import NodeController
-from k8slab.cluster.controllers.workloads import RECONCILERS, WorkloadControllers
+from k8slab.cluster.controllers.workloads import WorkloadControllers
 from k8slab.cluster.events import Events
 from k8slab.cluster.listing import Listing, listing
 from k8slab.cluster.machines import Machines
-from k8slab.cluster.names import find, pods_of
+from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
 from k8slab.cluster.node_view import NodeView
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.scheduling import Scheduler, unbound
@@ -41,7 +41,6 @@ from k8slab.objects.workload import Deployment, ReplicaSet, ReplicationControlle
 from k8slab.scheduler.decision import Decision
 from k8slab.scheduler.profile import Profile
 
-_POD_OR_WORKLOAD = (Pod, *RECONCILERS)
 
 
 class Cluster(Result):
@@ -97,7 +96,7 @@ class Cluster(Result):
 
     def pod(self, name: str) -> Pod:
         """A pod by name. A workload's name gives its first pod."""
-        found = find(self._api, name, _POD_OR_WORKLOAD, "pod or workload")
+        found = find(self._api, name, POD_OR_WORKLOAD, "pod or workload")
         if not (pods := pods_of(self._api, found)):
             raise InputError(f"{found.kind} {found.title} has no pods")
         return pods[0]
@@ -142,7 +141,7 @@ class Cluster(Result):
 
     def why(self, name: str) -> Why:
         """Why a pod is Pending, node by node, and the smallest changes that would place it."""
-        found = find(self._api, name, _POD_OR_WORKLOAD, "pod or workload")
+        found = find(self._api, name, POD_OR_WORKLOAD, "pod or workload")
         pods = pods_of(self._api, found) or [self.pod(name)]
         return why(next((pod for pod in pods if not pod.node_name), pods[0]), self._scheduler)
 
@@ -210,7 +209,7 @@ class Cluster(Result):
 
     def use(self, name: str, container: str | None = None, **amounts: str | float) -> None:
         """Say what a pod, each running pod of a workload, or a node's own programs now use: `memory="3Gi"`."""
-        found = find(self._api, name, (*_POD_OR_WORKLOAD, Node), "pod, workload or node")
+        found = find(self._api, name, (*POD_OR_WORKLOAD, Node), "pod, workload or node")
         use(self._machines, found, container, amounts)
 
     def fail(self, node: str) -> None:

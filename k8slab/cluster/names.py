@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from k8slab.cluster.api import Api, active
+from k8slab.cluster.controllers.workloads import RECONCILERS
 from k8slab.cluster.listing import KINDS, TABLES, everything
 from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.result import listed
 from k8slab.objects.workload import Job, ReplicaSet, Workload
+
+POD_OR_WORKLOAD = (Pod, *RECONCILERS)
 
 
 def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TABLES), what: str = "object") -> Object:

@@ -112,7 +112,7 @@ def about(resource: str, number: float) -> str:
         return f"{round(number)}m"
     if resource not in ("memory", "ephemeral-storage") and not resource.startswith("hugepages-"):
         return str(round(number))
-    if number and (number % Gi == 0 or abs(number) >= 20 * Gi):
+    if abs(number) >= Mi and (round(number / Mi) % Ki == 0 or abs(number) >= 20 * Gi):
         return f"{round(number / Gi, 1):g}Gi"
     unit = "Mi" if abs(number) >= Mi else "Ki" if abs(number) >= Ki else ""
     return f"{round(number / 2 ** BINARY.get(unit, 0))}{unit}"

@@ -95,9 +95,9 @@ def canvas(title: str, width: float, height: float, alt: object = "") -> tuple[P
     return figure, ax
 
 
-def rows_of(ax: Axes, labels: Sequence[str]) -> None:
+def rows_of(ax: Axes, labels: Sequence[str], letters: int = 36) -> None:
     """One labelled row for each, from the top."""
-    ax.set_yticks(range(len(labels)), [short(label, 34) for label in labels])
+    ax.set_yticks(range(len(labels)), [short(label, letters) for label in labels])
     ax.set_ylim(max(len(labels), 1) - 0.45, -0.55)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)

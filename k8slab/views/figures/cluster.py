@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
@@ -87,14 +88,27 @@ def comparison(found: Comparison) -> Figure:
     return _fill_curves("One workload, placed afresh", {name: each.fill for name, each in found.outcomes.items()}, found)
 
 
-def bars(title: str, counts: Mapping[str, float], unit: str, alt: object) -> Figure:
+def _bars_on(ax: Axes, counts: Mapping[str, float], unit: str) -> None:
     shown = dict(list(counts.items())[:_MOST_ROWS])
-    figure = theme.picture(title, 0.28 * len(shown) + 0.6, alt, 6.8)
-    ax = figure.subplots()
     ax.bar_label(ax.barh(range(len(shown)), list(shown.values()), 0.7, color=BLUE), padding=4, fmt="{:g}")
-    theme.rows_of(ax, list(shown))
-    ax.set(xlabel=unit + f" ({len(counts) - len(shown)} more rows not shown)" * (len(counts) > len(shown)), xlim=(0, 1.1 * max([1, *shown.values()])))
+    theme.rows_of(ax, list(shown), letters=44)
+    more = f" ({len(counts) - len(shown)} more rows not shown)" * (len(counts) > len(shown))
+    ax.set(xlabel=unit + more, xlim=(0, 1.1 * max([1, *shown.values()])))
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))
+
+
+def bars(title: str, counts: Mapping[str, float], unit: str, alt: object) -> Figure:
+    figure = theme.picture(title, 0.28 * min(len(counts), _MOST_ROWS) + 0.6, alt, 6.8)
+    _bars_on(figure.subplots(), counts, unit)
+    return figure
+
+
+def two_bars(title: str, panels: Mapping[str, Mapping[str, float]]) -> Figure:
+    """One panel above another, each under its unit."""
+    heights = [0.28 * min(len(counts), _MOST_ROWS) + 0.6 for counts in panels.values()]
+    figure = theme.picture(title, sum(heights) + 0.4)
+    for ax, (unit, counts) in zip(figure.subplots(len(panels), height_ratios=heights), panels.items(), strict=True):
+        _bars_on(ax, counts, unit)
     return figure
 
 

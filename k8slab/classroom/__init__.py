@@ -1,0 +1,1 @@
+"""Exercises, and handing them out and marking them."""

@@ -1,0 +1,91 @@
+"""Every exercise, by id. An id starts with its chapter's number."""
+
+from __future__ import annotations
+
+import pkgutil
+import re
+import runpy
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from k8slab.classroom import exercises, forms
+from k8slab.classroom.problem import Predict, Problem
+from k8slab.objects import errors
+from k8slab.objects.dice import Dice
+from k8slab.objects.errors import InputError, collected, look_up
+
+Maker = Callable[[Dice], Problem | None]
+_KNOWN: dict[str, Recipe] = {}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    id: str
+    title: str
+    maker: Maker
+
+    def problem(self, seed: object) -> Problem:
+        """A maker gives None for a roll that makes a poor problem, such as a tie, and then rolls again."""
+        dice = Dice(self.id, seed)
+        with collected():
+            found = next(filter(None, (self.maker(dice) for _ in range(500))), None)
+        if not isinstance(found, Problem):
+            raise InputError(f"the exercise {self.id} made no problem")
+        if isinstance(found, Predict):
+            look_up("form of answer", found.form, forms.READERS)
+        return found
+
+
+def new_exercise(id: str, title: str) -> Callable[[Maker], Maker]:
+    """Register a function from dice to a problem, as a decorator."""
+    if not re.fullmatch(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)+", id):
+        raise InputError(errors.Problem(f"{id!r} is not an id", "Write it like 03-my-topic."))
+
+    def register(maker: Maker) -> Maker:
+        _KNOWN[id] = Recipe(id, title, maker)
+        return maker
+
+    return register
+
+
+@cache
+def _import_ours() -> None:
+    theirs = dict(_KNOWN)
+    for module in pkgutil.iter_modules(exercises.__path__):
+        import_module(f"{exercises.__name__}.{module.name}")
+    _KNOWN.update(theirs)
+
+
+def recipes(chapter: int | str | None = None) -> dict[str, Recipe]:
+    _import_ours()
+    prefix = "" if chapter is None else f"{str(chapter).partition('-')[0].strip():0>2}-"
+    found = sorted((r for r in _KNOWN.values() if r.id.startswith(prefix)), key=lambda recipe: recipe.id.partition("-")[0])
+    if not found:
+        raise InputError(errors.Problem(f"chapter {chapter} has no exercises", "Chapters 0 to 15 have."))
+    return {recipe.id: recipe for recipe in found}
+
+
+def load_plugin(path: Path) -> None:
+    try:
+        runpy.run_path(str(path))
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        line = getattr(error, "lineno", None) or (lines[-1] if lines else None)
+        raise InputError(errors.Problem(f"{type(error).__name__}: {error}", file=str(path), line=line)) from None
+
+
+def choose(chapters: str, listed: str) -> dict[str, float]:
+    """From `3,10` and `03-class=2,10-order` to the points for each exercise."""
+    points = {id: 1.0 for chapter in chapters.replace(",", " ").split() for id in recipes(chapter)}
+    for entry in listed.replace(",", " ").split():
+        id, _, worth = entry.replace(":", "=").partition("=")
+        if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth or "1"):
+            raise InputError(errors.Problem(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
+        points[look_up("exercise", id, recipes()).id] = float(worth or 1)
+    if not points:
+        raise InputError(errors.Problem("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
+    return points
