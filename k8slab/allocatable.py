@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from k8slab.manifests.kubelet import threshold
 from k8slab.objects.config import Threshold
 from k8slab.objects.cpuset import spell_cpus
 from k8slab.objects.errors import InputError, suggest
 from k8slab.objects.host import Host
 from k8slab.objects.quantity import Amounts, about
 from k8slab.objects.result import Result
-from k8slab.manifests.kubelet import threshold
 
 RESOURCES = ("cpu", "memory", "ephemeral-storage", "pid")
 _SIGNAL_OF = {"memory": "memory.available", "ephemeral-storage": "nodefs.available"}

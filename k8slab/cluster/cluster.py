@@ -19,15 +19,15 @@ from k8slab.cluster.machines import Machines
 from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
 from k8slab.cluster.node_view import NodeView
 from k8slab.cluster.placements import Placements
-from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.cluster.questions.compare import Comparison, compare
 from k8slab.cluster.questions.drain import Drain, drain
 from k8slab.cluster.questions.fit import Fit, fit
 from k8slab.cluster.questions.slips import Slips, slips
 from k8slab.cluster.questions.why import Why, why
+from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.cluster.timeline import Recorder, Timeline
-from k8slab.curves import Curve, Surface, formula
 from k8slab.cluster.using import use
+from k8slab.curves import Curve, Surface, formula
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.read import Input, one_pod, read
 from k8slab.manifests.workloads import MAX_REPLICAS
@@ -37,10 +37,16 @@ from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import Release, as_release
 from k8slab.objects.result import Result
-from k8slab.objects.workload import Deployment, ReplicaSet, ReplicationController, Service, StatefulSet, Workload
+from k8slab.objects.workload import (
+    Deployment,
+    ReplicaSet,
+    ReplicationController,
+    Service,
+    StatefulSet,
+    Workload,
+)
 from k8slab.scheduler.decision import Decision
 from k8slab.scheduler.profile import Profile
-
 
 
 class Cluster(Result):

@@ -14,6 +14,7 @@ from k8slab.cpu.sharing import CpuShares, share_cpu
 from k8slab.eviction.arrival import Arrival
 from k8slab.eviction.ranking import Eviction, eviction
 from k8slab.eviction.signals import readings
+from k8slab.manifests.read import Input, one_pod
 from k8slab.objects.config import SIGNALS
 from k8slab.objects.errors import InputError, look_up
 from k8slab.objects.node import Node
@@ -88,11 +89,10 @@ class NodeView(Result):
         """Whether a threshold is crossed, and whom the kubelet would evict first."""
         return eviction(self._kubelet.load(), signal)
 
-    def admit(self, pod: Pod) -> Arrival:
+    def admit(self, pod: Input) -> Arrival:
         """What this kubelet would say to a pod that was bound to its node, past the scheduler."""
-        if not isinstance(pod, Pod):
-            raise InputError(f"expected a pod, and found {type(pod).__name__}")
-        return self._kubelet.consider(admit(pod, self._kubelet.api.policies()).stored())
+        api = self._kubelet.api
+        return self._kubelet.consider(admit(one_pod(pod, api.release), api.policies()).stored())
 
     def history(self, signal: str = "memory.available") -> SignalHistory:
         """A signal from the start until now, with the node's events."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from k8slab.cpu.manager import CpuMap, NoCpus
 from k8slab.eviction.critical import make_room

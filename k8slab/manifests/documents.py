@@ -32,14 +32,14 @@ class Document:
 def documents(what: str | os.PathLike[str]) -> Iterator[Document]:
     """`what` is `-`, the text itself, or the path of a file or a folder."""
     if what == "-":
-        yield from _split(decode(sys.stdin.buffer.read(), "<stdin>"), "<stdin>")
+        yield from split(decode(sys.stdin.buffer.read(), "<stdin>"), "<stdin>")
     elif isinstance(what, str) and _is_text(what):
-        yield from _split(what.removeprefix("\ufeff"), "<text>")
+        yield from split(what.removeprefix("\ufeff"), "<text>")
     elif os.path.isdir(path := os.path.expanduser(what)):
         for file in _files_in(Path(path)):
-            yield from (replace(found, from_folder=True) for found in _split(read_text(file), str(file)))
+            yield from (replace(found, from_folder=True) for found in split(read_text(file), str(file)))
     else:
-        yield from _split(read_text(Path(path)), path)
+        yield from split(read_text(Path(path)), path)
 
 
 def _is_text(what: str) -> bool:
@@ -85,7 +85,7 @@ def decode(data: bytes, file: str) -> str:
         raise InputError(Problem("this is not UTF-8 or UTF-16 text", hint, file=file, line=line)) from None
 
 
-def _split(text: str, file: str) -> Iterator[Document]:
+def split(text: str, file: str) -> Iterator[Document]:
     if top.is_top(text):
         yield from (Document(each, Source(file)) for each in top.top_manifests(text, file))
         return

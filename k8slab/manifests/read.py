@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from k8slab.manifests import kubelet, nodes, pods, policies, profiles, storage, usage, workloads
-from k8slab.manifests.documents import Document, documents
+from k8slab.manifests.documents import Document, decode, documents, split
 from k8slab.manifests.fields import Fields
 from k8slab.objects.errors import InputError, Source, closest, warning_once
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.workload import Workload
 from k8slab.objects.progress import Progress
 from k8slab.objects.release import DEFAULT, Release
+from k8slab.objects.workload import Workload
 
 Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Iterable[Input]"
 
@@ -85,6 +85,9 @@ def _flatten(inputs: Iterable[Input]) -> Iterator[Object | Document]:
             yield each
         elif isinstance(each, str | os.PathLike):
             yield from documents(each)
+        elif isinstance(each, Mapping) and each and all(isinstance(data, bytes) for data in each.values()):
+            for name, data in each.items():  # uploaded files
+                yield from split(decode(data, name), name)
         elif isinstance(each, Mapping):
             yield Document(dict(each), Source())
         elif isinstance(each, Iterable) and not isinstance(each, bytes):

@@ -9,10 +9,10 @@ import numpy as np
 from k8slab.objects.pod import Pod
 from k8slab.objects.result import Result, counted, listed
 from k8slab.scheduler import replay
-from k8slab.scheduler.replay import Step
 from k8slab.scheduler.filtering import Filtering
 from k8slab.scheduler.preemption import Preemption
 from k8slab.scheduler.profile import Profile
+from k8slab.scheduler.replay import Step
 from k8slab.scheduler.snapshot import Column
 
 

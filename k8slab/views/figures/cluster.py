@@ -27,7 +27,22 @@ from k8slab.resources import effective_requests
 from k8slab.views import theme
 from k8slab.views.figures.boxes import box, lines
 from k8slab.views.graphs import API, component_graph, route
-from k8slab.views.theme import BLUE, CLASS_COLOURS, GREEN, GREY, INK, ORANGE, PALE, PALETTE, PURPLE, RED, SKY, plots, short, tint
+from k8slab.views.theme import (
+    BLUE,
+    CLASS_COLOURS,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PALETTE,
+    PURPLE,
+    RED,
+    SKY,
+    plots,
+    short,
+    tint,
+)
 
 _MOST_ROWS = 24
 

@@ -15,7 +15,20 @@ from k8slab.objects.quantity import Gi, Mi, about
 from k8slab.oom import OomRanking
 from k8slab.qos import qos
 from k8slab.views import theme
-from k8slab.views.theme import BLUE, CLASS_COLOURS, GREEN, GREY, INK, ORANGE, PALE, RED, SKY, plots, short, tint
+from k8slab.views.theme import (
+    BLUE,
+    CLASS_COLOURS,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    RED,
+    SKY,
+    plots,
+    short,
+    tint,
+)
 
 _MOST = 14
 _OVER = {"facecolor": RED, "hatch": "//", "hatchcolor": tint(RED, 0.6)}

@@ -15,7 +15,19 @@ from k8slab.resources import Requests, moments
 from k8slab.views import theme
 from k8slab.views.figures.boxes import Point, box, lines
 from k8slab.views.graphs import namespace_graph, start_graph
-from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, INK, ORANGE, PALE, PALETTE, PURPLE, SKY, plots, short
+from k8slab.views.theme import (
+    BLUE,
+    CLASS_COLOURS,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PALETTE,
+    PURPLE,
+    SKY,
+    plots,
+    short,
+)
 
 _STEPS = {"cpu": ("250m", "500m", "1"), "memory": ("256Mi", "512Mi", "1Gi")}
 _MEANING = {"net": "network", "ipc": "IPC", "uts": "hostname", "pid": "processes", "mnt": "mounts"}

@@ -17,7 +17,21 @@ from k8slab.scheduler import replay
 from k8slab.scheduler.decision import Decision
 from k8slab.scheduler.preemption import Preemption
 from k8slab.views import theme
-from k8slab.views.theme import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SKY, YELLOW, plots, short, tint
+from k8slab.views.theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PURPLE,
+    RED,
+    SKY,
+    YELLOW,
+    plots,
+    short,
+    tint,
+)
 
 _MOST_NODES = 14
 # A word in a score's name, so that a score has one colour in both releases.

@@ -1,0 +1,174 @@
+"""Chapter 10."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    Json,
+    amounts,
+    classes,
+    container,
+    grid,
+    kubelet,
+    names,
+    node,
+    pod,
+    ranked,
+    running,
+    shown,
+    text,
+    write,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.eviction.ranking import Eviction
+from k8slab.objects.dice import Dice
+from k8slab.objects.quantity import Mi
+from k8slab.objects.result import listed
+from k8slab.qos import CLASSES, qos
+
+Row = tuple[str, int, int, int]  # name, priority, and the MiB that it requests and uses
+
+
+def _rows(dice: Dice, count: int) -> list[Row]:
+    """No two are equally far from their request."""
+    rows = [(name, dice.pick([0, 0, 100]), dice.pick([0, 500, 1000, 1500]), dice.between(100, 1900, 200)) for name in names(dice, count)]
+    return rows if len({used - asked for _, _, asked, used in rows}) == count else _rows(dice, count)
+
+
+def _pod(row: Row, pinned: bool = False) -> Json:
+    name, level, asked, used = row
+    own = container(limits=amounts(100, asked)) if pinned and asked > used else container(requests=amounts(memory=asked))
+    return pod(name, own, notes={"usage": f"memory={used}Mi"}, priorityClassName=ranked(level), nodeName="node-1")
+
+
+def _ranking(rows: list[Row]) -> Eviction:
+    return running(node(), *classes([0, 100]), *(_pod(row, pinned=True) for row in rows)).nodes["node-1"].eviction()
+
+
+@new_exercise("10-order", "Rank the pods")
+def order(dice: Dice) -> Problem:
+    rows = _rows(dice, 4)
+    found = _ranking(rows)
+    kinds = {place.pod.name: qos(place.pod) for place in found.places}
+    return Predict(
+        question="A node is short of memory. In which order would the kubelet evict these pods?"
+        + grid(["pod", "class", "priority", "requests", "uses"], [(n, kinds[n], level, f"{asked}Mi", f"{used}Mi") for n, level, asked, used in rows]),
+        answer=found.ranking,
+        form="order",
+        choices=[row[0] for row in rows],
+        hints=["Split them: above the request, or not.", "Within each group, lower priority first; then the larger usage minus request."],
+        working="\n".join(f"{n}. `{place.pod.name}`: {place.reason}" for n, place in enumerate(found.places, start=1)),
+        mistakes=[
+            Mistake("ranking by QoS class", sorted(found.ranking, key=lambda name: -CLASSES.index(kinds[name])), "The kubelet never looks at the class."),
+            Mistake("ranking by usage", [row[0] for row in sorted(rows, key=lambda row: -row[3])], "What counts is usage against the request."),
+            Mistake("priority comes first", [p.pod.name for p in sorted(found.places, key=lambda p: p.pod.priority)], "Being above the request comes before priority."),
+        ],
+    )
+
+
+@new_exercise("10-defaults", "Which thresholds are left?")
+def defaults(dice: Dice) -> Problem:
+    signals = ["memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree"]
+    own = {signal: f"{dice.between(6, 20)}%" for signal in dice.shuffled(signals)[: dice.between(1, 2)]}
+    config = kubelet(evictionHard=own, **({"mergeDefaultEvictionSettings": True} if dice.below(4) == 0 else {}))
+    machine = node()
+    machine["status"]["capacity"]["ephemeral-storage"] = "100Gi"
+    found = [r.signal for r in running(machine, config).nodes["node-1"].eviction().readings if r.signal in signals]
+    return Predict(
+        question=f"In 1.34 these signals have a hard threshold by default: {listed(f'`{s}`' for s in signals)}. Which have one with this file?{shown(config)}",
+        answer=found,
+        form="set",
+        choices=signals,
+        hints=["Is the map merged with the defaults, or does it replace them?"],
+        working="`evictionHard` replaces the whole map, unless `mergeDefaultEvictionSettings` is true.",
+        mistakes=[Mistake("the other defaults stay", signals, "Setting one threshold drops the other defaults.")],
+    )
+
+
+@new_exercise("10-when", "When is it gone?")
+def when(dice: Dice) -> Problem:
+    wait, cap, own = dice.between(30, 120, 30), dice.between(10, 40, 10), dice.pick([15, 25, 60])
+    config = kubelet(evictionSoft={"memory.available": "1Gi"}, evictionSoftGracePeriod={"memory.available": f"{wait}s"}, evictionMaxPodGracePeriod=cap)
+    cluster = running(node(), config, pod("web", notes={"usage": "memory=7500Mi"}, terminationGracePeriodSeconds=own))
+    seen = cluster.run("5m").only("ThresholdCrossed")[0].time
+    gone = next(span.start for span in cluster.timeline().spans if span.state == "Evicted")
+    return Predict(
+        question=f"The kubelet sees this soft threshold crossed, and it stays so. The victim has `terminationGracePeriodSeconds: {own}` "
+        f"and ignores SIGTERM. How long after that first sight is it killed?{shown(config)}",
+        answer=gone - seen,
+        form="seconds",
+        hints=["Two periods follow one another.", "The second is the pod's own, capped by `evictionMaxPodGracePeriod`."],
+        working=f"The threshold must stay crossed for {wait}s. Then the pod gets the smaller of {own}s and {cap}s.",
+        mistakes=[Mistake("the soft grace period is the shutdown time", wait, "That is only how long the threshold must stay crossed.")],
+    )
+
+
+@new_exercise("10-admit", "Who gets in under pressure?")
+def admit(dice: Dice) -> Problem:
+    condition, some = dice.pick(["MemoryPressure", "MemoryPressure", "DiskPressure"]), amounts(100, 100)
+    kinds: dict[str, Json] = {
+        "BestEffort": {},
+        "BestEffort, tolerates every taint": {"tolerations": [{"operator": "Exists"}]},
+        "BestEffort, system-node-critical": {"priorityClassName": "system-node-critical"},
+        "Burstable": {"containers": [container(requests=some)]},
+        "Guaranteed": {"containers": [container(limits=some)]},
+    }
+    chosen = dict(zip(names(dice, 4), dice.shuffled(kinds), strict=False))
+    machine = node()
+    machine["status"]["conditions"] = [{"type": condition, "status": "True"}]
+    view = running(machine).nodes["node-1"]
+    verdicts = {name: view.admit(pod(name) | {"spec": pod(name)["spec"] | kinds[kind]}) for name, kind in chosen.items()}
+    return Predict(
+        question=f"A node has {condition}. These pods name it in `nodeName`, so no scheduler sees them. Which does the kubelet admit?"
+        + grid(["pod", "kind"], chosen.items()),
+        answer=[name for name, verdict in verdicts.items() if verdict.admitted],
+        form="set",
+        choices=list(chosen),
+        hints=["A critical pod always gets in.", "Memory pressure refuses only BestEffort pods that lack the toleration. Disk pressure refuses all others."],
+        working="\n".join(f"- {verdict}" for verdict in verdicts.values()),
+        mistakes=[Mistake("pressure refuses every pod", [], "That is the taint, which the scheduler obeys. The kubelet has its own rule.")],
+    )
+
+
+@new_exercise("10-save", "Let the other pod go first")
+def save(dice: Dice) -> Problem:
+    used, other = dice.between(2000, 3000, 100), dice.between(500, 1200, 100)
+    enough = used - other + 100
+
+    def manifest(asked: int, most: int = 0) -> str:
+        return text(pod("reports", container("app", amounts(memory=asked), amounts(memory=most)), notes={"usage": f"memory={used}Mi"}))
+
+    return Fix(
+        question=f"`reports` is first in line for eviction. Beside it, the BestEffort pod `scratch` uses {other}Mi. Their priorities are equal.",
+        context=text(node(), pod("scratch", notes={"usage": f"memory={other}Mi"})),
+        start=manifest(200),
+        solution=manifest(enough),
+        editable=["* spec.containers.app.resources.*"],
+        goals=[
+            Goal("`scratch` goes first", "first evicted", "node-1", "==", "scratch"),
+            Goal("`reports` still runs", "ready", "reports", "==", 1),
+            Goal("`reports` requests at most 100Mi more than it has to", "request:memory", "reports", "<=", enough * Mi),
+        ],
+        hints=["Both are above their request, so the larger excess goes first.", f"`scratch` is {other}Mi over."],
+        working=f"`reports` must be less than {other}Mi over, so it must request more than {used - other}Mi.",
+        mistakes=[Mistake("a limit protects from eviction", manifest(200, 4000), "The ranking never looks at limits.")],
+    )
+
+
+@new_exercise("10-write-rank", "Write the ranking")
+def write_rank(dice: Dice) -> Problem:
+    return write(
+        "rank(pods)",
+        "`pods` lists `[name, priority, request, usage]`. Return the names in the order of eviction.",
+        """
+        def order(pod):
+            name, priority, request, usage = pod
+            return usage <= request, priority, request - usage
+
+        return [pod[0] for pod in sorted(pods, key=order)]
+        """,
+        [([list(row) for row in _rows(dice, count)],) for count in (3, 4, 4, 5, 5)],
+        lambda pods: _ranking(pods).ranking,
+        ["Sort by a tuple of three things.", "Above the request first; then lower priority; then the larger usage minus request."],
+        {"ranking by usage": (lambda pods: [p[0] for p in sorted(pods, key=lambda p: -p[3])], "What counts is usage against the request.")},
+    )

@@ -1,0 +1,121 @@
+"""Chapter 9."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    Json,
+    amounts,
+    container,
+    grid,
+    names,
+    node,
+    pod,
+    running,
+    sized,
+    text,
+    write,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.objects.dice import Dice
+from k8slab.objects.quantity import Mi
+from k8slab.oom import OomRanking
+from k8slab.restarts import back_off
+
+
+def _kernel(capacity: int, *pods: Json, release: str = "1.34") -> OomRanking:
+    return running(node(memory=capacity), *pods, release=release).nodes["node-1"].oom()
+
+
+def _adjustment(request: int, capacity: int) -> int:
+    return next(p.adjust for p in _kernel(capacity, sized("p", 100, request, nodeName="node-1")).processes if p.container == "app")
+
+
+@new_exercise("09-adjust", "Work out oom_score_adj")
+def adjust(dice: Dice) -> Problem:
+    capacity, asked = dice.pick([4000, 8000, 10_000]), dice.between(200, 1800, 200)
+    return Predict(
+        question=f"A container in a Burstable pod requests {asked}Mi and is limited to {2 * asked}Mi. The node has {capacity}Mi. What is its `oom_score_adj`?",
+        answer=_adjustment(asked, capacity),
+        form="number",
+        hints=["Start at 1000.", "Take away the request, in thousandths of the node."],
+        working=f"1000 − 1000 × {asked} // {capacity}.",
+        mistakes=[Mistake("the limit sets the adjustment", _adjustment(2 * asked, capacity), "The request sets it.")],
+    )
+
+
+@new_exercise("09-victim", "Whom does the kernel kill?")
+def victim(dice: Dice) -> Problem | None:
+    rows = [(name, dice.pick([0, 500, 1000, 2000, 3000]), dice.between(300, 3000, 300)) for name in names(dice, 3)]
+    found = _kernel(10_000, *(sized(name, 0, asked, notes={"usage": f"memory={used}Mi"}) for name, asked, used in rows))
+    first, second = found.processes[:2]
+    if first.score(found.limit) - second.score(found.limit) < 5 or not first.pod:
+        return None
+    return Predict(
+        question="A node of 10000Mi runs out of memory. Each pod has one process and no limits. Which pod's is killed?"
+        + grid(["pod", "requests", "uses"], [(name, f"{asked}Mi" if asked else "nothing", f"{used}Mi") for name, asked, used in rows]),
+        answer=first.pod.name,
+        choices=[name for name, _, _ in rows],
+        hints=["Find each `oom_score_adj`.", "Add what the process uses, in thousandths of the node. The highest goes."],
+        working=grid(["process", "oom_score_adj", "score"], [(p.name, p.adjust, round(p.score(found.limit))) for p in found.processes[:3]]),
+        mistakes=[
+            Mistake("the biggest is killed", max(rows, key=lambda row: row[2])[0], "The adjustment counts as well as the size."),
+            Mistake("ranking by QoS class", min(rows, key=lambda row: row[1])[0], "The size counts as well as the adjustment."),
+        ],
+    )
+
+
+@new_exercise("09-back-off", "The wait to restart")
+def wait(dice: Dice) -> Problem:
+    crashes = dice.between(3, 9)
+    return Predict(
+        question=f"A container crashes as soon as it starts. It has just crashed {crashes} times in a row. How long has it "
+        "waited in all, by the time that it next starts?",
+        answer=sum(waits := [back_off(n) for n in range(1, crashes + 1)]),
+        form="seconds",
+        hints=["The first restart is immediate. The second waits 10 seconds.", "Each wait doubles, up to 300 seconds."],
+        working=" + ".join(map(str, waits)) + " seconds.",
+        mistakes=[Mistake("the wait is constant", 10 * (crashes - 1), "The wait doubles each time.")],
+    )
+
+
+@new_exercise("09-limit", "Stop the OOM kills")
+def limit(dice: Dice) -> Problem:
+    used, cache = dice.between(300, 900, 50), dice.between(400, 800, 100)
+
+    def manifest(request: int, most: int) -> str:
+        notes = {"usage": f"memory={used}Mi, cache={cache}Mi"}
+        return text(pod("web", container("app", amounts(memory=request), amounts(memory=most)), notes=notes))
+
+    return Fix(
+        question=f"This program holds {used}Mi of its own, and reads files that fill {cache}Mi of page cache. It is OOMKilled again and again.",
+        context=text(node()),
+        start=manifest(128, 256),
+        solution=manifest(128, used + 50),
+        editable=["* spec.containers.app.resources.*.memory"],
+        script=[["run", "5s"]],
+        goals=[
+            Goal("it is not killed", "events:OOMKilled", "web", "==", 0),
+            Goal("it still has a memory limit", "limit:memory", "web", ">=", 1),
+            Goal("the limit is at most 100Mi above what it needs to survive", "limit:memory", "web", "<=", (used + 100) * Mi),
+        ],
+        hints=["The request plays no part in this kill.", "The kernel takes page cache back before it kills."],
+        working=f"Only the {used}Mi that cannot be taken back must fit under the limit.",
+        mistakes=[
+            Mistake("page cache causes a kill", manifest(128, used + cache), "Page cache need not fit."),
+            Mistake("deleting the limit", manifest(128, 0), "With no limit, it is the whole node's problem."),
+        ],
+    )
+
+
+@new_exercise("09-write-adjust", "Write the adjustment")
+def write_adjust(dice: Dice) -> Problem:
+    return write(
+        "adjustment(request, capacity)",
+        "Return a Burstable container's `oom_score_adj` in 1.34. Both arguments are in MiB.",
+        "return min(max(1000 - 1000 * request // capacity, 3), 999)",
+        [(dice.between(100, 4000, 100), 8000), (0, 8000), (7999, 8000), *((dice.between(1, 4096), dice.pick([4096, 16_384])) for _ in range(4))],
+        _adjustment,
+        ["1000, less the request in thousandths of the node.", "It must stay below BestEffort's 1000, and it is never below 3."],
+        {"forgetting the bounds": (lambda request, capacity: 1000 - 1000 * request // capacity, "Keep it from 3 to 999.")},
+    )

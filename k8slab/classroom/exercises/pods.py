@@ -1,0 +1,112 @@
+"""Chapter 2."""
+
+from __future__ import annotations
+
+from k8slab.asking import kill, sandbox
+from k8slab.classroom.kit import (
+    Json,
+    container,
+    names,
+    pod,
+    shown,
+    text,
+    told,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.namespaces.sandbox import KINDS
+from k8slab.objects.dice import Dice
+
+
+def _two(dice: Dice, **spec: object) -> tuple[str, str, Json]:
+    first, second = names(dice, 2)
+    return first, second, pod("shop", container(first), container(second), **spec)  # type: ignore[arg-type]
+
+
+@new_exercise("02-shared", "What do they share?")
+def shared(dice: Dice) -> Problem:
+    flags = dice.pick([[], ["shareProcessNamespace"], ["hostPID"]]) + dice.pick([[], ["hostNetwork"], ["hostIPC"]])
+    first, second, manifest = _two(dice, **dict.fromkeys(flags, True))
+    found = sandbox(manifest)
+    return Predict(
+        question=f"Which of the namespaces {', '.join(KINDS)} do `{first}` and `{second}` have in common?{shown(manifest)}",
+        answer=[kind for kind in KINDS if found.holder(first, kind) == found.holder(second, kind)],
+        form="set",
+        choices=KINDS,
+        hints=["Pause holds three namespaces for every pod.", "Two containers that both use the host's namespace share it too."],
+        working=str(found),
+        mistakes=[Mistake("a pod shares everything", KINDS, "Each container always has its own mounts.")],
+    )
+
+
+@new_exercise("02-pid-1", "Who is PID 1?")
+def pid_1(dice: Dice) -> Problem:
+    first, second, manifest = _two(dice, **{dice.pick(["shareProcessNamespace", "hostPID", "hostNetwork", "hostIPC"]): True})
+    found = sandbox(manifest).ps(second)
+    return Predict(
+        question=f"You run `ps` in `{second}`. Each container's process has the container's name. Which is PID 1?{shown(manifest)}",
+        answer=found.processes[0].name,
+        choices=[first, second, "pause", "systemd"],
+        hints=["Whose PID namespace is this container in?", "Only `shareProcessNamespace` and `hostPID` change that."],
+        working=told(found),
+        mistakes=[Mistake("pause is the parent", "pause", "Pause is PID 1 to them only with `shareProcessNamespace`.")],
+    )
+
+
+@new_exercise("02-killed", "What restarts?")
+def killed(dice: Dice) -> Problem:
+    first, second, manifest = _two(dice, restartPolicy=dice.pick(["Always", "OnFailure", "Always", "Never"]))
+    victim = dice.pick([first, second, "pause"])
+    after = kill(manifest, victim)
+    return Predict(
+        question=f"Someone kills the process of `{victim}` with SIGKILL. Which containers are started again?{shown(manifest)}",
+        answer=[name for name, restarted in after.restarted.items() if restarted],
+        form="set",
+        choices=[first, second],
+        hints=["Do the shared namespaces still have their holder?", "Then look at `restartPolicy`."],
+        working=str(after),
+        mistakes=[Mistake("the pod restarts as a whole", [first, second], "Only the death of pause stops them all, and `Never` restarts nothing.")],
+    )
+
+
+@new_exercise("02-ports", "Two listeners")
+def ports(dice: Dice) -> Problem:
+    (first, second), port = names(dice, 2), dice.between(8000, 8090, 10)
+
+    def manifest(declared: int, opened: int) -> str:
+        notes = {f"listen.{first}": str(port), f"listen.{second}": str(opened)}
+        containers = container(first, ports=[{"containerPort": port}]), container(second, ports=[{"containerPort": declared}])
+        return text(pod("shop", *containers, notes=notes))
+
+    return Fix(
+        question=f"`{second}` crashes with *address already in use*. The `k8slab/listen` annotations stand for each "
+        f"program's own settings. Change only what concerns `{second}`.",
+        start=manifest(port, port),
+        solution=manifest(port + 1, port + 1),
+        editable=[f"* metadata.annotations.k8slab/listen.{second}", f"* spec.containers.{second}.ports.*"],
+        goals=[Goal("both containers listen", "listening", "shop", "==", 2)],
+        hints=["The containers share one network namespace.", "`containerPort` is only a note. It does not move a listener."],
+        working="The program itself must open another port.",
+        mistakes=[Mistake("containerPort moves a listener", manifest(port + 1, port), "`containerPort` does not change what the program opens.")],
+    )
+
+
+@new_exercise("02-volume", "Pass a file")
+def volume(dice: Dice) -> Problem:
+    (app,), written, wanted = names(dice, 1), dice.pick(["/var/log", "/out", "/data"]), dice.pick(["/in", "/logs", "/mnt/app"])
+
+    def manifest(path: str | None) -> str:
+        reader = container("shipper", **({"volumeMounts": [{"name": "logs", "mountPath": path}]} if path else {}))
+        writer = container(app, volumeMounts=[{"name": "logs", "mountPath": written}])
+        return text(pod("shop", writer, reader, volumes=[{"name": "logs", "emptyDir": {}}]))
+
+    return Fix(
+        question=f"`{app}` writes `{written}/app.log`. Change only the `shipper` container.",
+        start=manifest(None),
+        solution=manifest(wanted),
+        editable=["* spec.containers.shipper.volumeMounts.*"],
+        goals=[Goal(f"`shipper` finds the file at `{wanted}/app.log`", f"sees file:{app}:{written}/app.log", "shop/shipper", "==", f"{wanted}/app.log")],
+        hints=["Each container has its own mount namespace.", "Mount the same volume in both. The paths may differ."],
+        working="A volume belongs to the pod. Each container chooses where it appears.",
+        mistakes=[Mistake("both must use one path", manifest(written), "Each container chooses its own path.")],
+    )

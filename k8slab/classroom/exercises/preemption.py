@@ -1,0 +1,139 @@
+"""Chapter 6."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    classes,
+    grid,
+    names,
+    node,
+    pod,
+    ranked,
+    running,
+    shown,
+    sized,
+    text,
+    thing,
+    write,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.objects.dice import Dice
+from k8slab.scheduler.decision import Decision
+
+Resident = tuple[str, int, int]  # name, priority, millicores
+
+
+def _arrives(cpu: int, priority: int, by_node: dict[str, list[Resident]]) -> Decision:
+    pods = [sized(name, size, nodeName=where, priorityClassName=ranked(level)) for where, own in by_node.items() for name, level, size in own]
+    levels = [priority, *(level for own in by_node.values() for _, level, _ in own)]
+    cluster = running(*map(node, by_node), *classes(levels), *pods)
+    return cluster.schedule(sized("new", cpu, priorityClassName=ranked(priority)))
+
+
+def _residents(dice: Dice) -> list[Resident]:
+    cuts = sorted(dice.shuffled(range(500, 4000, 500))[:3])
+    sizes = [high - low for low, high in zip([0, *cuts], [*cuts, 4000], strict=True)]
+    return list(zip(names(dice, 4), dice.shuffled(range(10, 100, 10)), sizes, strict=False))
+
+
+@new_exercise("06-priority", "Which priority?")
+def priority(dice: Dice) -> Problem:
+    low, usual, high = sorted(dice.shuffled(range(100, 1000, 100))[:3])
+    known = [thing("PriorityClass", name, "scheduling.k8s.io/v1", value=value) for name, value in (("low", low), ("usual", usual), ("high", high))]
+    known[1] |= {"globalDefault": True} if dice.below(4) else {}
+    manifest = pod("web", priorityClassName=dice.pick(["", "", "", "low"]))
+    stored = running(node(), *known).admit(manifest).stored()
+    return Predict(
+        question=f"What is `spec.priority` once the pod is stored?{shown(*known[:2], manifest)}",
+        answer=stored.priority,
+        form="number",
+        hints=["Does the pod name a class?", "If not, is any class the global default?"],
+        working=f"Its class is `{stored.priority_class}`." if stored.priority_class else "It names no class, and there is no default.",
+        mistakes=[Mistake("no class means zero", 0, "Look for a named class, or one with `globalDefault`.")],
+    )
+
+
+@new_exercise("06-victims", "Who is removed?")
+def victims(dice: Dice) -> Problem | None:
+    residents, cpu = _residents(dice), dice.between(1000, 2500, 500)
+    decision = _arrives(cpu, 100, {"node-1": residents})
+    lowest_first, freed = [], 0
+    for name, _, size in sorted(residents, key=lambda resident: resident[1]):
+        lowest_first += [name] * (freed < cpu)
+        freed += size
+    return Predict(
+        question=f"These pods fill a node of 4000m. A pod of priority 100 requests {cpu}m. Which pods are its victims?"
+        + grid(["pod", "priority", "requests"], [(name, level, f"{size}m") for name, level, size in residents]),
+        answer=decision.victims,
+        form="set",
+        choices=[name for name, _, _ in residents],
+        hints=["Start with all of them removed.", f"Put them back, highest priority first. Those that stay may hold {4000 - cpu}m in all."],
+        working="\n".join(f"- {step.text}" for step in decision.steps if step.name == "reprieve"),
+        mistakes=[Mistake("removing from the bottom up", lowest_first, "A low pod is spared if it still fits when its turn comes.")],
+    )
+
+
+@new_exercise("06-node", "Which node is nominated?")
+def nominated(dice: Dice) -> Problem | None:
+    pool = iter(dice.shuffled(names(dice, 9)))
+    by_node = {where: [(next(pool), dice.between(10, 40, 10), size) for size in dice.pick([[4000], [2000, 2000], [1000, 1000, 2000]])] for where in "abc"}
+    decision = _arrives(4000, 100, by_node)
+    if not decision.preemption or decision.preemption.rungs[-1][0] == "chance":
+        return None
+    return Predict(
+        question="A pod of priority 100 needs a whole node, and there are no disruption budgets. Which node is nominated?"
+        + grid(["node", "priorities of its pods"], [(where, ", ".join(str(level) for _, level, _ in own)) for where, own in by_node.items()]),
+        answer=decision.preemption.node,
+        choices=list(by_node),
+        hints=["First compare the highest priority on each node.", "On a tie, fewer victims win; then the lower sum of priorities."],
+        working="\n".join(f"- {step.text}" for step in decision.steps if step.name == "pick"),
+        mistakes=[Mistake("fewest victims comes first", min(by_node, key=lambda where: len(by_node[where])), "The top victim's priority is compared before their number.")],
+    )
+
+
+@new_exercise("06-protect", "Protect a pod, and harm nobody")
+def protect(dice: Dice) -> Problem:
+    rush, (name,) = dice.between(200, 900, 100), names(dice, 1)
+
+    def manifest(value: int, **more: str) -> str:
+        return text(thing("PriorityClass", "steady", "scheduling.k8s.io/v1", value=value, **more))
+
+    def arrival(who: str, where: str, level: str) -> str:
+        return text(sized(who, 3000, nodeSelector={"kubernetes.io/hostname": where}, priorityClassName=level))
+
+    return Fix(
+        question=f"`{name}` has the class `steady`. A pod of priority {rush} will want its node. A second `steady` pod "
+        "will want a node that is full of priority 0 work, and should wait its turn. Edit the class.",
+        context=text(node("a"), node("b"), *classes([rush]), sized(name, 3000, nodeName="a", priorityClassName="steady"), sized("batch", 3000, nodeName="b")),
+        start=manifest(100),
+        solution=manifest(rush, preemptionPolicy="Never"),
+        editable=["* value", "* preemptionPolicy"],
+        script=[["apply", arrival("rush", "a", ranked(rush))], ["apply", arrival("second", "b", "steady")]],
+        goals=[Goal(f"`{name}` is not preempted", "events:Preempted", name, "==", 0), Goal("`batch` is not preempted", "events:Preempted", "batch", "==", 0)],
+        hints=["Only a pod of strictly lower priority can be a victim.", "A class can give up the right to preempt."],
+        working="An equal priority is enough to be safe. `preemptionPolicy: Never` keeps the class from removing others.",
+        mistakes=[Mistake("Never protects the pod itself", manifest(100, preemptionPolicy="Never"), "`Never` is about whom the pod removes.")],
+    )
+
+
+@new_exercise("06-write-reprieve", "Write the reprieve")
+def write_reprieve(dice: Dice) -> Problem:
+    return write(
+        "victims(pods, needed)",
+        "`pods` lists `[name, priority, millicores]` for a full node of 4000m. All rank below the newcomer, which "
+        "requests `needed`. Return the victims' names, in alphabetical order.",
+        """
+        room, gone = 4000 - needed, []
+        for name, priority, size in sorted(pods, key=lambda pod: -pod[1]):
+            if size <= room:
+                room -= size
+            else:
+                gone.append(name)
+        return sorted(gone)
+        """,
+        [([list(each) for each in _residents(dice)], dice.between(500, 3000, 500)) for _ in range(6)],
+        lambda pods, needed: sorted(_arrives(needed, 100, {"node-1": pods}).victims),
+        ["Go through the pods from the highest priority down.", "Keep each one that still fits, and carry on after a victim."],
+        {"all lower pods go": (lambda pods, needed: sorted(name for name, _, _ in pods), "Put back the pods that still fit.")},
+    )

@@ -1,0 +1,119 @@
+"""Chapter 5."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    deployment,
+    grid,
+    node,
+    running,
+    sized,
+    text,
+    write,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.cluster.cluster import Cluster
+from k8slab.objects.dice import Dice
+from k8slab.scheduler.plugins.node_resources_fit import least_allocated
+
+
+def _loaded(loads: dict[str, tuple[int, int]], release: str = "1.34") -> Cluster:
+    """Nodes of 4000m and 8000Mi, with so much requested on each."""
+    pods = [sized(f"on-{name}", *load, nodeName=name) for name, load in loads.items()]
+    return running(*(node(name, 4000, 8000) for name in loads), *pods, release=release)
+
+
+def _one_node(dice: Dice, release: str) -> tuple[str, dict[str, int], tuple[int, int], tuple[int, int]]:
+    before, asked = (dice.between(400, 2400, 200), dice.between(800, 4800, 400)), (dice.between(200, 1000, 200), dice.between(400, 2000, 400))
+    scores = _loaded({"a": before, "b": (100, 100)}, release).schedule(sized("new", *asked)).scores["a"]
+    story = f"A node has 4000m and 8000Mi. Its pods request {before[0]}m and {before[1]}Mi. A new pod requests {asked[0]}m and {asked[1]}Mi."
+    return story, scores, before, (before[0] + asked[0], before[1] + asked[1])
+
+
+@new_exercise("05-least", "Least allocated, by hand")
+def least(dice: Dice) -> Problem:
+    story, scores, before, (cpu, memory) = _one_node(dice, "1.34")
+    free = (4000 - cpu) // 40, (8000 - memory) // 80
+    return Predict(
+        question=f"{story} What does NodeResourcesFit score in 1.34?",
+        answer=scores["NodeResourcesFit"],
+        form="number",
+        hints=["Add the new pod first.", "Find the percent that stays free of each resource. Take the mean, and round down."],
+        working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free[0]}. Memory: (8000 − {memory}) × 100 // 8000 = {free[1]}. Then ({free[0]} + {free[1]}) // 2.",
+        mistakes=[
+            Mistake("forgetting the new pod", ((4000 - before[0]) // 40 + (8000 - before[1]) // 80) // 2, "The score is for the node with the pod on it."),
+            Mistake("scores run from 0 to 10", sum(free) // 20, "That was the scale in 1.16."),
+        ],
+    )
+
+
+@new_exercise("05-balanced", "Balanced, as in 1.16")
+def balanced(dice: Dice) -> Problem | None:
+    story, scores, _, (cpu, memory) = _one_node(dice, "1.16")
+    gap = abs(cpu // 40 - memory // 80)
+    if gap % 10 == 0:  # on a whole number, floating point decides the rounding, and paper cannot
+        return None
+    return Predict(
+        question=f"{story} What does BalancedResourceAllocation score in 1.16?",
+        answer=scores["BalancedResourceAllocation"],
+        form="number",
+        hints=["Each fraction is everything requested, with the new pod, over allocatable.", "10 × (1 − their difference), rounded down."],
+        working=f"CPU is {cpu / 4000:g} full and memory {memory / 8000:g}. 10 × (1 − {gap / 100:g}) = {10 - gap / 10:g}.",
+        mistakes=[Mistake("using the variance", int(10 - 10 * (gap / 200) ** 2), "By default 1.16 takes the plain difference.")],
+    )
+
+
+@new_exercise("05-winner", "Which node wins?")
+def winner(dice: Dice) -> Problem | None:
+    loads = {name: (dice.between(200, 3000, 400), dice.between(400, 6000, 800)) for name in "abc"}
+    decision = _loaded(loads).schedule(sized("new", 600, 1200))
+    first, second, _ = sorted(decision.totals.values(), reverse=True)
+    if first - second < 3:
+        return None
+    rows = [(name, s["NodeResourcesFit"], s["NodeResourcesBalancedAllocation"]) for name, s in decision.scores.items()]
+    return Predict(
+        question="Each node has 4000m and 8000Mi. A pod requests 600m and 1200Mi. Only the two resource scores differ. "
+        f"Where does 1.34 put it?{grid(['node', 'CPU requested', 'memory requested'], [(n, f'{c}m', f'{m}Mi') for n, (c, m) in loads.items()])}",
+        answer=decision.node,
+        choices=list(loads),
+        hints=["Work out how full each node would be, in percent.", "Fit is 100 − the mean. Balance is 100 − half the difference. Add them."],
+        working=grid(["node", "fit", "balance"], rows),
+        mistakes=[Mistake("only CPU counts", min(loads, key=lambda name: loads[name][0]), "Memory counts as much as CPU.")],
+    )
+
+
+@new_exercise("05-prefer", "Prefer, but do not insist")
+def prefer(dice: Dice) -> Problem:
+    key, value, cpu = dice.pick(["disk", "rack", "pool"]), dice.pick(["fast", "near", "cheap"]), dice.between(1400, 2000, 200)
+    wish = {"weight": 50, "preference": {"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}}
+
+    def manifest(**spec: object) -> str:
+        return text(deployment(1, sized("web", cpu, **spec)))  # type: ignore[arg-type]
+
+    return Fix(
+        question=f"The node `good` has the label `{key}: {value}`, and room for just one of these pods. `plain` is emptier. "
+        "The Deployment will be scaled to 2.",
+        context=text(node("plain", 8000), node("good", labels={key: value}), sized("old", 1800, nodeName="good")),
+        start=manifest(),
+        solution=manifest(affinity={"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [wish]}}),
+        editable=["* spec.template.spec.affinity.nodeAffinity.*", "* spec.template.spec.nodeSelector.*"],
+        script=[["scale", "web", 2]],
+        goals=[Goal("the first pod runs on `good`", "node", "web", "==", "good"), Goal("both pods run", "ready", "web", "==", 2)],
+        hints=["A filter would leave the second pod Pending.", "Use `preferredDuringSchedulingIgnoredDuringExecution`."],
+        working="A preferred term is worth 200 points here, far more than an emptier node gains.",
+        mistakes=[Mistake("requiring instead of preferring", manifest(nodeSelector={key: value}), "A selector is a filter.")],
+    )
+
+
+@new_exercise("05-write-least", "Write least allocated")
+def write_least(dice: Dice) -> Problem:
+    return write(
+        "least_allocated(requested, allocatable)",
+        "Return 1.34's score for one resource. `requested` includes the new pod, and may be above `allocatable`.",
+        "return max(allocatable - requested, 0) * 100 // allocatable",
+        [(dice.between(100, 3900, 10), 4000), (5000, 4000), (1, 3), *((dice.between(0, 3000), dice.between(2500, 4000)) for _ in range(20))],
+        lambda requested, allocatable: int(least_allocated(requested, allocatable, 100)),
+        ["It is the percent that stays free.", "Multiply before you divide, round down, and never go below 0."],
+        {"rounding to the nearest": (lambda used, size: round(max(size - used, 0) * 100 / size), "Kubernetes rounds down.")},
+    )

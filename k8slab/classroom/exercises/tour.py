@@ -1,0 +1,27 @@
+"""Chapter 0."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    node,
+    running,
+    sized,
+)
+from k8slab.classroom.problem import Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.objects.dice import Dice
+
+
+@new_exercise("00-room", "Is there room?")
+def room(dice: Dice) -> Problem:
+    first, second, cpus = dice.between(500, 1500, 100), dice.between(300, 1200, 100), dice.pick([3000, 4000])
+    cluster = running(node(cpu=cpus), sized("a", first), sized("b", second))
+    return Predict(
+        question=f"A node has {cpus}m of CPU for pods. Two pods on it request {first}m and {second}m, and are idle. "
+        "What is the largest CPU request that a third pod can make and still fit?",
+        answer=cluster.fit(sized("c", 100)).copies * 100,
+        form="cpu",
+        hints=["The scheduler counts requests, and not what is used.", "Take both requests from what the node has."],
+        working=f"{cpus}m − {first}m − {second}m. That the pods are idle makes no difference.",
+        mistakes=[Mistake("counting usage instead of requests", cpus, "An idle pod still holds all that it requests.")],
+    )

@@ -1,0 +1,100 @@
+"""Chapter 14."""
+
+from __future__ import annotations
+
+from k8slab.classroom.kit import (
+    container,
+    deployment,
+    grid,
+    node,
+    pod,
+    running,
+    sized,
+    text,
+    thing,
+)
+from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.registry import new_exercise
+from k8slab.cluster.cluster import Cluster
+from k8slab.objects.dice import Dice
+from k8slab.objects.quantity import Mi
+
+
+def _gaps(dice: Dice) -> tuple[str, Cluster, list[tuple[int, int]]]:
+    free = [(dice.between(200, 1800, 200), dice.between(1000, 5000, 500)) for _ in range(3)]
+    pods = [sized(f"on-{n}", 4000 - cpu, 8192 - memory, nodeName=f"node-{n}") for n, (cpu, memory) in enumerate(free, 1)]
+    table = grid(["node", "free CPU", "free memory"], [(f"node-{n}", f"{cpu}m", f"{memory}Mi") for n, (cpu, memory) in enumerate(free, 1)])
+    return table, running(*(node(f"node-{n}") for n in (1, 2, 3)), *pods), free
+
+
+@new_exercise("14-fit", "How many more?")
+def fit(dice: Dice) -> Problem:
+    (table, cluster, free), cpu, memory = _gaps(dice), dice.pick([300, 500]), dice.pick([800, 1200])
+    found = cluster.fit(sized("web", cpu, memory))
+    pooled = min(sum(c for c, _ in free) // cpu, sum(m for _, m in free) // memory)
+    return Predict(
+        question=f"How many more pods that request {cpu}m and {memory}Mi fit?{table}",
+        answer=found.copies,
+        form="number",
+        hints=["Work node by node.", "On each node, the scarcer resource decides."],
+        working=" + ".join(f"{copies} on {name}" for name, copies in found.room.items()) + ".",
+        mistakes=[Mistake("adding up the free room", pooled, "A pod cannot be split over two nodes.")],
+    )
+
+
+@new_exercise("14-gap", "The smallest change")
+def gap(dice: Dice) -> Problem | None:
+    (table, cluster, free), memory = _gaps(dice), dice.between(2000, 4000, 500)
+    cluster.apply(sized("web", 2000, memory))
+    cuts = [s for s in cluster.why("web").suggestions if "cpu" in s.change and "memory" not in s.change]
+    if not cuts:
+        return None
+    return Predict(
+        question=f"A pod that requests 2000m and {memory}Mi is Pending. It needs that memory. What is the largest CPU request with which it is placed?{table}",
+        answer=cuts[0].pod.containers[0].requests["cpu"].milli,
+        form="cpu",
+        hints=["Rule out the nodes with too little memory."],
+        working=str(cuts[0]),
+        mistakes=[
+            Mistake("adding up the free room", sum(cpu for cpu, _ in free), "A pod cannot be split over two nodes."),
+            Mistake("only CPU counts", max(cpu for cpu, _ in free), "That node lacks the memory."),
+        ],
+    )
+
+
+@new_exercise("14-drain", "Does the drain finish?")
+def drain(dice: Dice) -> Problem:
+    replicas, room = dice.between(4, 6), dice.between(0, 2)
+    least = replicas - dice.between(0, 2)
+    budget = thing("PodDisruptionBudget", "web", "policy/v1", spec={"minAvailable": least, "selector": {"matchLabels": {"app": "web"}}})
+    cluster = running(node("old", 6000), budget, deployment(replicas, sized("web", 1000)))
+    cluster.apply(node("new", 1000 * room + 500))
+    found = cluster.drain("old")
+    return Predict(
+        question=f"All {replicas} pods of a Deployment are on one node, and a budget says `minAvailable: {least}`. The only other node has "
+        f"room for {room} of them. You drain the first node. How many pods are still on it when the drain gets stuck?",
+        answer=found.counts.get("blocked", 0),
+        form="number",
+        hints=["A pod may be evicted only if enough others are ready.", "A replacement that finds room counts again. A Pending one does not."],
+        working=found.summary,
+        mistakes=[Mistake("a budget never recovers", least, "Each replacement that gets ready lets one more pod go.")],
+    )
+
+
+@new_exercise("14-slip", "Mend the slips")
+def slip(dice: Dice) -> Problem:
+    memory, cpu = dice.between(200, 900, 100), dice.between(200, 800, 100)
+
+    def manifest(unit: str, cores: str) -> str:
+        return text(pod("web", container("app", {"cpu": f"{cpu}{cores}", "memory": f"{memory}{unit}"})))
+
+    return Fix(
+        question=f"The writer meant {cpu} millicores and {memory} mebibytes.",
+        start=manifest("m", ""),
+        solution=manifest("Mi", "m"),
+        editable=["* spec.containers.app.resources.requests.*"],
+        goals=[Goal("the CPU request is as meant", "request:cpu", "web", "==", cpu), Goal("the memory request is as meant", "request:memory", "web", "==", memory * Mi)],
+        hints=["A bare number is whole CPUs.", "Lower-case `m` is thousandths, for memory too."],
+        working="The `m` is on the wrong line.",
+        mistakes=[Mistake("reading M as Mi", manifest("M", "m"), "`M` is a million bytes, which is less than `Mi`.")],
+    )
