@@ -143,7 +143,11 @@ def _faults(host: Host) -> Iterator[tuple[str, str, str]]:
         found = budget(host, resource)
         if found.capacity and (taken := found.kube_reserved + found.system_reserved + found.eviction) > found.capacity:
             sizes = f"{about(resource, taken)} of {resource} is set aside, and {host.node.name} has"
-            yield "kubeReserved" if found.kube_reserved else "systemReserved", f"{sizes} {about(resource, found.capacity)}", ""
+            yield (
+                "kubeReserved" if found.kube_reserved else "systemReserved",
+                f"{sizes} {about(resource, found.capacity)}",
+                "",
+            )
     cpu = budget(host, "cpu")
     if config.cpu_policy == "static" and not cpu.kube_reserved + cpu.system_reserved:
         yield "cpuManagerPolicy", "the static policy needs some reserved CPU", "Set kubeReserved or reservedSystemCPUs."

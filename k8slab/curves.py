@@ -79,7 +79,9 @@ _RAW = {  # what the raw score means, and a range to show if no nodes are marked
 }
 
 
-def formula(name: str, profile: Profile | None = None, nodes: Snapshot | None = None, pod: Pod | None = None) -> Curve | Surface:
+def formula(
+    name: str, profile: Profile | None = None, nodes: Snapshot | None = None, pod: Pod | None = None
+) -> Curve | Surface:
     """With `nodes` and `pod`, the feasible nodes are marked."""
     look_up("formula", name, dict.fromkeys([*SCORES, _VARIANCE, *_OTHERS]))
     if name in _OTHERS:
@@ -96,7 +98,9 @@ def formula(name: str, profile: Profile | None = None, nodes: Snapshot | None = 
         low, high = (min(marked.raw), max(marked.raw)) if len(set(marked.raw)) > 1 else (low, high)
         x = np.unique(np.linspace(low, high, 101).round().astype(np.int64))
         y = plugin.normalise(x, release.max_score)
-        return Curve(title, f"raw score: {meaning}", "score", x.tolist(), {"the score": y.tolist()}, marked.at(marked.raw))
+        return Curve(
+            title, f"raw score: {meaning}", "score", x.tolist(), {"the score": y.tolist()}, marked.at(marked.raw)
+        )
     if name.startswith("ImageLocality"):
         return _images(title, plugin, release, marked)
     return (_siblings if name.startswith("SelectorSpread") else _avoidance)(title, plugin, release, marked)
@@ -105,7 +109,9 @@ def formula(name: str, profile: Profile | None = None, nodes: Snapshot | None = 
 class _Marked:
     """What the plugin says about the feasible nodes of a real question, if there is one."""
 
-    def __init__(self, plugin: Score, release: Release, profile: Profile | None, nodes: Snapshot | None, pod: Pod | None) -> None:
+    def __init__(
+        self, plugin: Score, release: Release, profile: Profile | None, nodes: Snapshot | None, pod: Pod | None
+    ) -> None:
         self.pod, self.nodes = pod or Pod(), nodes or Snapshot([])
         self.fits = cycle.schedule(pod, nodes, profile).found if pod and nodes and profile else self.nodes.zeros()[:0]
         raw = plugin.run(self.pod, self.nodes, self.fits) if len(self.fits) else None
@@ -145,7 +151,14 @@ def _images(title: str, plugin: Score, release: Release, marked: _Marked) -> Cur
     total = sum((image_locality.credit(c.image, marked.nodes)[marked.fits] for c in containers), 0 * marked.fits)
     credit = total / Mi / (max(len(containers), 1) if release.image_score_per_container else 1)
     scores = {"the score": _run(plugin, build.pod("probe"), nodes).tolist()}
-    return Curve(title, "credit in MiB: image size × share of nodes with it", "score", [*sizes], scores, marked.at(credit.round().tolist()))
+    return Curve(
+        title,
+        "credit in MiB: image size × share of nodes with it",
+        "score",
+        [*sizes],
+        scores,
+        marked.at(credit.round().tolist()),
+    )
 
 
 def _siblings(title: str, plugin: Score, release: Release, marked: _Marked) -> Curve:
@@ -155,7 +168,9 @@ def _siblings(title: str, plugin: Score, release: Release, marked: _Marked) -> C
     pods = [replace(probe, name=f"{n}-{copy}", node_name=f"{n:03}") for n in x for copy in range(n)]
     others = Surroundings([Service(name="probe", selector=Selector.of(probe.labels))])
     scores = _run(plugin, probe, Snapshot([Node(name=f"{n:03}") for n in x], pods, others, release)).tolist()
-    return Curve(title, "sibling pods on the node", "score", [*x], {"the score with no zones": scores}, marked.at(counts))
+    return Curve(
+        title, "sibling pods on the node", "score", [*x], {"the score with no zones": scores}, marked.at(counts)
+    )
 
 
 def _avoidance(title: str, plugin: Score, release: Release, marked: _Marked) -> Curve:
@@ -179,10 +194,18 @@ def _curve(title: str, x_label: str, y_label: str, x: range, rule: Callable[[int
 _OTHERS: dict[str, Callable[[], Curve]] = {
     "oom_score_adj": _oom_curve,
     "cpu.weight": lambda: _curve(
-        "cpu.weight", "CPU request in millicores", "weight", range(0, 4001, 20), lambda m: formulas.weight(formulas.shares(m))
+        "cpu.weight",
+        "CPU request in millicores",
+        "weight",
+        range(0, 4001, 20),
+        lambda m: formulas.weight(formulas.shares(m)),
     ),
     "back-off": lambda: _curve("Restart back-off", "crashes in a row", "seconds of waiting", range(1, 10), back_off),
     "percentageOfNodesToScore": lambda: _curve(
-        "How many feasible nodes are enough", "nodes in the cluster", "nodes scored", range(0, 5001, 10), cycle.nodes_to_find
+        "How many feasible nodes are enough",
+        "nodes in the cluster",
+        "nodes scored",
+        range(0, 5001, 10),
+        cycle.nodes_to_find,
     ),
 }

@@ -80,7 +80,11 @@ class OomRanking(Result):
         return self.room < 0
 
     def __str__(self) -> str:
-        verb = "is out of memory, and the kernel kills" if self.exhausted else "has room. If it ran out, the kernel would kill"
+        verb = (
+            "is out of memory, and the kernel kills"
+            if self.exhausted
+            else "has room. If it ran out, the kernel would kill"
+        )
         first = self.victim
         return (
             f"{self.scope} ({about('memory', self.limit)}) {verb} {first.name}: "
@@ -118,7 +122,9 @@ def oom_scopes(load: Load) -> Iterator[OomRanking]:
     if everyone and pods_share(host, "memory") < host.memory:
         yield _ranked("kubepods", pods_share(host, "memory"), everyone)
     services = [Process(None, "kubelet", 0, KUBELET_ADJ), Process(None, "containerd", 0, RUNTIME_ADJ)]
-    services += [Process(None, "the host's programs", system.pinned, 0, system.leak)] * bool(system.pinned or system.leak)
+    services += [Process(None, "the host's programs", system.pinned, 0, system.leak)] * bool(
+        system.pinned or system.leak
+    )
     yield _ranked(host.node.name, host.memory, everyone + services)
 
 

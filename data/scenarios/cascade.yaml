@@ -56,7 +56,7 @@ spec:
   replicas: 2
   selector: {matchLabels: {app: shop}}
   template:
-    metadata: {labels: {app: shop}, annotations: {k8slab/usage: memory=200Mi}}
+    metadata: {labels: {app: shop}, annotations: {k8slab/usage: memory=160Mi}}
     spec:
       containers:
       - name: app

@@ -1,4 +1,4 @@
-# Three full nodes, with pods of four priorities.
+# Three full nodes, with pods of five priorities.
 apiVersion: v1
 kind: Node
 metadata: {name: node-1, labels: {kubernetes.io/hostname: node-1}, annotations: {k8slab/format: "1"}}
@@ -13,6 +13,11 @@ apiVersion: v1
 kind: Node
 metadata: {name: node-3, labels: {kubernetes.io/hostname: node-3}}
 status: {capacity: {cpu: 4, memory: 8Gi, ephemeral-storage: 100Gi, pods: 110}}
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata: {name: spare}
+value: 1
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
@@ -84,7 +89,7 @@ kind: Pod
 metadata: {name: lint, labels: {app: lint}}
 spec:
   nodeName: node-2
-  priorityClassName: batch
+  priorityClassName: spare
   containers:
   - name: app
     image: lint:1

@@ -21,6 +21,11 @@ class Refused(InputError):
         super().__init__(*problems)
         self.code = code
 
+    @property
+    def message(self) -> str:
+        """The causes and hints, without their places."""
+        return " ".join(f"{p.cause[0].upper()}{p.cause[1:]}. {p.hint}".strip() for p in self.problems)
+
 
 def forbidden(pod: Pod, where: str, cause: str, hint: str = "") -> Refused:
     return Refused(FORBIDDEN, pod.source.problem(where, cause, hint))

@@ -127,6 +127,8 @@ def _pod(pod: Pod, parent: tuple[str, ...], host: Host, cpus: CpuMap | None) -> 
             cpuset = File(spell_cpus(cpus.of(pod.title, container.name)), why)
             own = replace(own, files={**own.files, "cpuset.cpus": cpuset})
         folder = container.name + "-container" * (container.name == "pause")  # the sandbox has that name here
-        children.append(Cgroup(f"{pod.title}/{folder}", "container", paths.container_path(path, folder, driver), own, qos=name))
+        children.append(
+            Cgroup(f"{pod.title}/{folder}", "container", paths.container_path(path, folder, driver), own, qos=name)
+        )
     own = controls(settings.for_pod(pod, host), "pod", host, bool(exclusive))
     return Cgroup(pod.title, "pod", path, own, tuple(children), name)

@@ -30,12 +30,18 @@ _RULES = """Write each answer in its cell, as a plain value: `answer = "500m"`, 
 def assign(students: list[Student], points: dict[str, float], out: Path) -> tuple[int, int]:
     """Gives how many notebooks were written, and the size of the class. No student's file is ever replaced."""
     path = out / "key.json"
-    key = keys.open_key(path) if path.exists() else Key(secrets.token_hex(16), points, {id: recipes()[id].title for id in points})
+    key = (
+        keys.open_key(path)
+        if path.exists()
+        else Key(secrets.token_hex(16), points, {id: recipes()[id].title for id in points})
+    )
     if key.points != points:
         hint = "Choose another folder, or give the same exercises and points to add students."
         raise InputError(Problem("this folder holds a different assignment", hint, file=str(out)))
     if not path.exists() and any(out.glob("students/*.ipynb")):
-        raise InputError(Problem("this folder holds notebooks but not their key", "Choose another folder.", file=str(out)))
+        raise InputError(
+            Problem("this folder holds notebooks but not their key", "Choose another folder.", file=str(out))
+        )
     known, stems = {identity(paper.id) for paper in key.papers}, {paper.stem.lower() for paper in key.papers}
     new = [student for student in students if identity(student.id) not in known]
     for student in tracked(new, "Making problems"):
@@ -48,7 +54,9 @@ def assign(students: list[Student], points: dict[str, float], out: Path) -> tupl
     for folder, answers in (("sheets", False), ("answers", True)) if new else ():
         sections = "".join(_sheet(paper, key, answers) for paper in key.papers[-len(new) :])
         page = document("Answer key" if answers else "k8slab exercises", sections).encode(errors="replace")
-        files.write_new(out / folder / f"{len(key.papers) - len(new) + 1}-{len(key.papers)}.html", page, private=answers)
+        files.write_new(
+            out / folder / f"{len(key.papers) - len(new) + 1}-{len(key.papers)}.html", page, private=answers
+        )
     return written, len(key.papers)
 
 
@@ -74,14 +82,22 @@ def _heading(number: int, id: str, key: Key) -> str:
 
 def _notebook(paper: Paper, key: Key) -> bytes:
     cells: list[tuple[str, str, list[str]]] = [
-        ("markdown", f"# k8slab exercises\n\n{_as_text(f'For {paper.name} ({paper.id})')}\n    {paper.token}\n\n{_RULES}", []),
+        (
+            "markdown",
+            f"# k8slab exercises\n\n{_as_text(f'For {paper.name} ({paper.id})')}\n    {paper.token}\n\n{_RULES}",
+            [],
+        ),
         ("code", "import k8slab", []),
     ]
     for number, (id, problem) in enumerate(paper.problems.items(), start=1):
-        form = json.dumps(problem.form if isinstance(problem, Predict) else "yaml" if isinstance(problem, Fix) else "function")
+        form = json.dumps(
+            problem.form if isinstance(problem, Predict) else "yaml" if isinstance(problem, Fix) else "function"
+        )
         choices = f", {json.dumps(list(problem.choices))}" if isinstance(problem, Predict) and problem.choices else ""
         cells.append(("markdown", f"## {_heading(number, id, key)}\n\n{statement(problem, with_start=False)}", []))
-        cells.append(("code", f"# Answer to {id}\n{answer_cell(problem, f'k8slab.assigned({form}{choices})')}", [f"answer:{id}"]))
+        cells.append(
+            ("code", f"# Answer to {id}\n{answer_cell(problem, f'k8slab.assigned({form}{choices})')}", [f"answer:{id}"])
+        )
     notebook = {
         "cells": [
             {"cell_type": kind, "id": f"cell-{index}", "metadata": {"tags": tags, "deletable": False}, "source": source}
@@ -101,6 +117,10 @@ def _notebook(paper: Paper, key: Key) -> bytes:
 def _sheet(paper: Paper, key: Key, answers: bool) -> str:
     parts = [f"<h2>{escape(paper.name)} ({escape(paper.id)})</h2>"]
     for number, (id, problem) in enumerate(paper.problems.items(), start=1):
-        body = _markdown(worked(problem)) if answers else f'{_markdown(statement(problem, with_start=True))}<div class="blank"></div>'
+        body = (
+            _markdown(worked(problem))
+            if answers
+            else f'{_markdown(statement(problem, with_start=True))}<div class="blank"></div>'
+        )
         parts.append(f"<article><h3>{escape(_heading(number, id, key))}</h3>{body}</article>")
     return f"<section>{''.join(parts)}</section>"

@@ -56,4 +56,9 @@ def _chart(marked: list[Marked]) -> bytes:
     hardest = {id: round(100 * missed[id] / tried[id]) for id in sorted(tried, key=lambda id: -missed[id] / tried[id])}
     mistakes = dict(Counter(verdict.mistake for _, verdict in verdicts if verdict.mistake).most_common(12))
     with themed():
-        return png(two_bars("What the class found hardest", {"% who did not get it right": hardest, "answers with this misunderstanding": mistakes}))
+        return png(
+            two_bars(
+                "What the class found hardest",
+                {"% who did not get it right": hardest, "answers with this misunderstanding": mistakes},
+            )
+        )

@@ -74,14 +74,18 @@ def _yes_or_no(answer: object, _: Sequence[str]) -> bool:
 
 
 def _number(answer: object, _: Sequence[str]) -> float:
-    match = re.fullmatch(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)\s*(%|ms|µs|us|pods?|bytes?)?", _digits(answer))
+    match = re.fullmatch(
+        r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)\s*(%|ms|µs|us|pods?|bytes?)?", _digits(answer)
+    )
     if not match or not math.isfinite(float(match[1])):
         raise InputError("expected a number")
     return round(float(match[1]), 6)
 
 
 def _cpu(answer: object, _: Sequence[str]) -> int:
-    text = re.sub(r"\s*milli(cores?|cpus?)?$", "m", _digits(round(answer, 6) if type(answer) is float else answer).lower())
+    text = re.sub(
+        r"\s*milli(cores?|cpus?)?$", "m", _digits(round(answer, 6) if type(answer) is float else answer).lower()
+    )
     return Quantity.parse(re.sub(r"\s|(cores?|cpus?)$", "", text)).milli
 
 

@@ -19,7 +19,12 @@ from k8slab.objects.quantity import amounts
 from k8slab.qos import qos
 from k8slab.resources import effective_requests, pod_limits
 
-RELATIONS: dict[str, Callable[[Any, Any], bool]] = {"==": operator.eq, "!=": operator.ne, ">=": operator.ge, "<=": operator.le}
+RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    "<=": operator.le,
+}
 _STEPS = ("run", "set_image", "fail", "scale", "apply", "use")
 
 
@@ -29,7 +34,9 @@ def _pods(cluster: Cluster, name: str) -> list[Pod]:
 
 def _own(cluster: Cluster, subject: str, side: str, resource: str) -> int:
     pod, _, name = subject.partition("/")
-    return next((amounts(getattr(c, side)).get(resource, 0) for c in cluster.pod(pod).all_containers if c.name == name), 0)
+    return next(
+        (amounts(getattr(c, side)).get(resource, 0) for c in cluster.pod(pod).all_containers if c.name == name), 0
+    )
 
 
 def _latency(cluster: Cluster, subject: str, threads: str, work: str) -> float:
@@ -52,7 +59,9 @@ MEASURES: dict[str, Callable[..., Any]] = {
     "class": lambda c, name: qos(c.pod(name)),
     "node": lambda c, name: c.pod(name).node_name,
     "ready": lambda c, name: sum(pod.ready for pod in _pods(c, name)),
-    "ready with image": lambda c, name, *image: sum(p.ready and p.containers[0].image == ":".join(image) for p in _pods(c, name)),
+    "ready with image": lambda c, name, *image: sum(
+        p.ready and p.containers[0].image == ":".join(image) for p in _pods(c, name)
+    ),
     "nodes": lambda c, name: len({pod.node_name for pod in _pods(c, name) if pod.node_name}),
     "request": lambda c, name, resource: effective_requests(c.pod(name))[resource],
     "limit": lambda c, name, resource: amounts(pod_limits(c.pod(name))).get(resource, 0),
@@ -67,8 +76,12 @@ MEASURES: dict[str, Callable[..., Any]] = {
     "latency": _latency,
     "cgroup file": lambda c, subject, node, file: c.nodes[node].cgroups()[subject].files[file],
     "listening": lambda c, name: len({a.who for a in Sandbox(c.pod(name)).network.attempts if a.succeeded}),
-    "namespace": lambda c, subject, kind: Sandbox(c.pod(subject.partition("/")[0])).holder(subject.partition("/")[2], kind),
-    "sees file": lambda c, subject, writer, path: Sandbox(c.pod(subject.partition("/")[0])).seen_as(writer, path).get(subject.partition("/")[2], ""),
+    "namespace": lambda c, subject, kind: Sandbox(c.pod(subject.partition("/")[0])).holder(
+        subject.partition("/")[2], kind
+    ),
+    "sees file": lambda c, subject, writer, path: (
+        Sandbox(c.pod(subject.partition("/")[0])).seen_as(writer, path).get(subject.partition("/")[2], "")
+    ),
     "endpoints": lambda c, service: sum(each.ready for each in c.endpoints(service).items),
 }
 

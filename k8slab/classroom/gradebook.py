@@ -30,11 +30,22 @@ def read(path: Path, key: Key) -> list[dict[str, str]]:
     if not path.exists() or not path.stat().st_size:
         return []
     table = [row for _, row in read_table(path, ("token",))]
-    heading = [cell or f"column {n}" for n, cell in enumerate([*table[0], *[""] * (max(map(len, table)) - len(table[0]))], 1)] if table else []
-    rows = [{name: re.sub(r"^'(?=\s*[-=+@])", "", cell) for name, cell in zip(heading, row, strict=False)} for row in table[1:]]
+    heading = (
+        [cell or f"column {n}" for n, cell in enumerate([*table[0], *[""] * (max(map(len, table)) - len(table[0]))], 1)]
+        if table
+        else []
+    )
+    rows = [
+        {name: re.sub(r"^'(?=\s*[-=+@])", "", cell) for name, cell in zip(heading, row, strict=False)}
+        for row in table[1:]
+    ]
     tokens = {row.get("token", "") for row in rows} - {""}
-    if not {"token", "marked", "format", "total", *key.points} <= set(heading) or tokens - {paper.token for paper in key.papers}:
-        raise InputError(Problem("this file is no gradebook for this key, so it is kept", "Choose another --out.", file=str(path)))
+    if not {"token", "marked", "format", "total", *key.points} <= set(heading) or tokens - {
+        paper.token for paper in key.papers
+    }:
+        raise InputError(
+            Problem("this file is no gradebook for this key, so it is kept", "Choose another --out.", file=str(path))
+        )
     if any((_number(row.get("format", "")) or 0) > FORMAT for row in rows):
         raise InputError(Problem("a newer k8slab wrote this gradebook", "Upgrade k8slab.", file=str(path)))
     return rows
@@ -61,7 +72,9 @@ def write(path: Path, key: Key, marked: list[Marked], previous: list[dict[str, s
         else:
             rows.append({"status": each.status, "note": each.note, "marked": "file", "format": FORMAT})
     for old in previous:  # a row that the teacher added, or wrote in
-        if not old.get("token") and (old.get("marked") != "file" or any(map(old.get, ("id", "name", "comment", "total", *extra)))):
+        if not old.get("token") and (
+            old.get("marked") != "file" or any(map(old.get, ("id", "name", "comment", "total", *extra)))
+        ):
             rows = [row for row in rows if row.get("marked") != "file" or row["note"] != old.get("note")] + [dict(old)]
     files.replace(path, as_csv(rows, heading).encode("utf-8-sig", errors="replace"))
     return rows
@@ -83,5 +96,11 @@ def _row(marked: Marked, paper: Paper, key: Key, old: dict[str, str]) -> Row:
     note = "; ".join(filter(None, [marked.note, f"your marks are kept for {', '.join(edits)}" * bool(edits)]))
     # An override that our mark has come to equal must still differ from the record, or it would be forgotten.
     record = "|".join("x" if name in edits else cell for name, cell in ours.items())
-    tail = {"out of": f"{sum(key.points.values()):g}", "note": note, "token": paper.token, "marked": f"m{record}", "format": FORMAT}
+    tail = {
+        "out of": f"{sum(key.points.values()):g}",
+        "note": note,
+        "token": paper.token,
+        "marked": f"m{record}",
+        "format": FORMAT,
+    }
     return {"id": paper.id, "name": paper.name, "status": marked.status, **ours, **edits, **tail}

@@ -53,7 +53,10 @@ def _sort(key: Key, found: list[Submission]) -> tuple[list[_Pile], list[Submissi
     piles, strays = {paper.token: _Pile(paper) for paper in key.papers}, []
     by_stem = {pile.paper.stem.casefold(): pile for pile in piles.values()}
     for each in found:
-        owner, named = piles.get(each.token), next((by_stem[word] for word in _words(each.file) if word in by_stem), None)
+        owner, named = (
+            piles.get(each.token),
+            next((by_stem[word] for word in _words(each.file) if word in by_stem), None),
+        )
         if owner and each.fault:
             owner.others.append(each)
         elif named and not (owner and owner.paper.stem.casefold() in list(_words(each.file))):
@@ -84,14 +87,19 @@ def _stray(found: Submission) -> Marked:
 
 def _mark_pile(pile: _Pile, key: Key, seconds: float | None) -> Marked:
     paper, owners = pile.paper, {each.token: each.id for each in key.papers}
-    notes = [f"{s.file}: {s.fault or 'it is the notebook of ' + owners.get(s.token, 'another assignment')}" for s in pile.others]
+    notes = [
+        f"{s.file}: {s.fault or 'it is the notebook of ' + owners.get(s.token, 'another assignment')}"
+        for s in pile.others
+    ]
     if not pile.own:
         status = "missing" if not pile.others else "corrupt" if pile.others[0].fault else "someone else's"
         return Marked(paper, status, "; ".join(notes))
     versions = [_mark_one(paper, each, seconds) for each in pile.own]
     if len(pile.own) > 1:
         totals = [sum(key.points[id] for id, verdict in version.items() if verdict) for version in versions]
-        notes.append("handed in as " + listed(f"{s.file} ({total:g})" for s, total in zip(pile.own, totals, strict=True)))
+        notes.append(
+            "handed in as " + listed(f"{s.file} ({total:g})" for s, total in zip(pile.own, totals, strict=True))
+        )
         if len({tuple(map(bool, version.values())) for version in versions}) > 1:
             return Marked(paper, "duplicated", "; ".join([*notes, "they differ, so remove all but one"]))
     for state in (UNREADABLE, UNMARKED):
@@ -114,6 +122,8 @@ def _mark_one(paper: Paper, submission: Submission, seconds: float | None) -> di
         except (InputError, RecursionError) as error:
             verdicts[id] = Verdict(UNREADABLE, str(error))
     if seconds:
-        for (id, (problem, _)), outputs in zip(tasks.items(), run_functions(list(tasks.values()), seconds), strict=True):
+        for (id, (problem, _)), outputs in zip(
+            tasks.items(), run_functions(list(tasks.values()), seconds), strict=True
+        ):
             verdicts[id] = mark_outputs(problem, outputs)
     return verdicts

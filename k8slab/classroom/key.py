@@ -45,7 +45,9 @@ def open_key(path: Path) -> Key:
         data = json.loads(path.read_bytes())
         if data["kind"] == "k8slab key" and data["format"] > FORMAT:
             raise InputError(errors.Problem(f"this key has format {data['format']}", "Upgrade k8slab.", file=str(path)))
-        papers = [Paper(**p | {"problems": {id: from_data(d) for id, d in p["problems"].items()}}) for p in data["papers"]]
+        papers = [
+            Paper(**p | {"problems": {id: from_data(d) for id, d in p["problems"].items()}}) for p in data["papers"]
+        ]
         return Key(data["secret"], data["points"], data["titles"], papers)
     except InputError:
         raise

@@ -64,7 +64,12 @@ def thing(kind: str, name: str, version: str = "v1", **body: Any) -> Json:
 def pod(name: str, *containers: Json, labels: Json | None = None, notes: Json | None = None, **spec: Any) -> Json:
     """`notes` are `k8slab/...` annotations."""
     meta = _stated(name=name, labels=labels, annotations={f"k8slab/{k}": v for k, v in (notes or {}).items()})
-    return {"apiVersion": "v1", "kind": "Pod", "metadata": meta, "spec": {**_stated(**spec), "containers": list(containers or [container()])}}
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": meta,
+        "spec": {**_stated(**spec), "containers": list(containers or [container()])},
+    }
 
 
 def sized(name: str, cpu: int = 0, memory: int = 0, **more: Any) -> Json:
@@ -75,13 +80,31 @@ def sized(name: str, cpu: int = 0, memory: int = 0, **more: Any) -> Json:
 def deployment(replicas: int, template: Json, **spec: Any) -> Json:
     name = template["metadata"]["name"]
     meta = {key: value for key, value in template["metadata"].items() if key != "name"} | {"labels": {"app": name}}
-    body = {"replicas": replicas, **spec, "selector": {"matchLabels": {"app": name}}, "template": {"metadata": meta, "spec": template["spec"]}}
+    body = {
+        "replicas": replicas,
+        **spec,
+        "selector": {"matchLabels": {"app": name}},
+        "template": {"metadata": meta, "spec": template["spec"]},
+    }
     return thing("Deployment", name, "apps/v1", spec=body)
 
 
-def node(name: str = "node-1", cpu: int = 4000, memory: int = 8192, labels: Json | None = None, notes: Json | None = None, **spec: Any) -> Json:
+def node(
+    name: str = "node-1",
+    cpu: int = 4000,
+    memory: int = 8192,
+    labels: Json | None = None,
+    notes: Json | None = None,
+    **spec: Any,
+) -> Json:
     meta = pod(name, labels={"kubernetes.io/hostname": name, **(labels or {})}, notes=notes)["metadata"]
-    return {"apiVersion": "v1", "kind": "Node", "metadata": meta, **_stated(spec=spec), "status": {"capacity": {**amounts(cpu, memory), "pods": 110}}}
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": meta,
+        **_stated(spec=spec),
+        "status": {"capacity": {**amounts(cpu, memory), "pods": 110}},
+    }
 
 
 def ranked(priority: int) -> str:
@@ -90,7 +113,9 @@ def ranked(priority: int) -> str:
 
 
 def classes(priorities: Iterable[int]) -> list[Json]:
-    return [thing("PriorityClass", ranked(value), "scheduling.k8s.io/v1", value=value) for value in sorted(set(priorities))]
+    return [
+        thing("PriorityClass", ranked(value), "scheduling.k8s.io/v1", value=value) for value in sorted(set(priorities))
+    ]
 
 
 def kubelet(**settings: Any) -> Json:
@@ -122,5 +147,7 @@ def write(
         outputs=outputs,
         hints=hints,
         working=" ".join(hints),
-        mistakes=[Mistake(name, [rule(*arguments) for arguments in inputs], reply) for name, (rule, reply) in slips.items()],
+        mistakes=[
+            Mistake(name, [rule(*arguments) for arguments in inputs], reply) for name, (rule, reply) in slips.items()
+        ],
     )

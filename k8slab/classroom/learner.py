@@ -35,7 +35,9 @@ def statement(problem: Problem, with_start: bool) -> str:
         return f"{text}\n\n*Answer with {forms.HOW[problem.form]}.{choices}*"
     if isinstance(problem, Fix):
         text += "\n\nWhen you are done:\n\n" + "\n".join(f"- {goal.text}" for goal in problem.goals)
-    return f"{text}\n\n{fenced(problem, problem.start)}" if with_start and isinstance(problem, Fix | Implement) else text
+    return (
+        f"{text}\n\n{fenced(problem, problem.start)}" if with_start and isinstance(problem, Fix | Implement) else text
+    )
 
 
 def fenced(problem: Problem, code: str) -> str:

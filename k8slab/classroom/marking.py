@@ -17,7 +17,13 @@ from k8slab.objects.errors import InputError, collected
 from k8slab.objects.result import Result, listed
 
 RIGHT, WRONG, BLANK, UNREADABLE, UNMARKED = "right", "wrong", "not attempted", "unreadable", "not marked"
-_SIGNS = {RIGHT: "✓ Right.", WRONG: "✗ Not yet.", BLANK: "○ Not attempted.", UNREADABLE: "? I cannot read that.", UNMARKED: "□"}
+_SIGNS = {
+    RIGHT: "✓ Right.",
+    WRONG: "✗ Not yet.",
+    BLANK: "○ Not attempted.",
+    UNREADABLE: "? I cannot read that.",
+    UNMARKED: "□",
+}
 _LONGEST = 100_000  # letters in an answer
 
 
@@ -114,7 +120,9 @@ def _fix(problem: Fix, answer: object) -> Verdict:
     if after == before:
         return Verdict(BLANK, "The manifest is as it was given.")
     if outside := overstepped(before, after, problem.editable):
-        return Verdict(WRONG, f"That dodges the problem. Leave {listed(outside[:3])} as given.", "changing what had to stay")
+        return Verdict(
+            WRONG, f"That dodges the problem. Leave {listed(outside[:3])} as given.", "changing what had to stay"
+        )
     try:
         cluster = goals.play(problem, str(answer))
     except InputError as error:
@@ -135,7 +143,9 @@ def mark_outputs(problem: Implement, outputs: Sequence[Any]) -> Verdict:
         return Verdict(BLANK, "The function returns nothing yet.")
     known = next((m for m in problem.mistakes if list(outputs) == json.loads(json.dumps(m.answer))), None)
     padded = [*outputs, *[{"error": "nothing"}] * len(expected)]
-    arguments, got, wanted = next(case for case in zip(problem.inputs, padded, expected, strict=False) if case[1] != case[2])
+    arguments, got, wanted = next(
+        case for case in zip(problem.inputs, padded, expected, strict=False) if case[1] != case[2]
+    )
     result = f"ends with {got['error']}" if isinstance(got, dict) and "error" in got else f"gives {str(got)[:200]}"
     reply = f"{problem.function}({', '.join(map(repr, arguments))}) {result}, and the model gives {wanted}."
     return Verdict(WRONG, f"{known.reply} {reply}", known.name) if known else Verdict(WRONG, reply)

@@ -63,7 +63,9 @@ def _import_ours() -> None:
 def recipes(chapter: int | str | None = None) -> dict[str, Recipe]:
     _import_ours()
     prefix = "" if chapter is None else f"{str(chapter).partition('-')[0].strip():0>2}-"
-    found = sorted((r for r in _KNOWN.values() if r.id.startswith(prefix)), key=lambda recipe: recipe.id.partition("-")[0])
+    found = sorted(
+        (r for r in _KNOWN.values() if r.id.startswith(prefix)), key=lambda recipe: recipe.id.partition("-")[0]
+    )
     if not found:
         raise InputError(errors.Problem(f"chapter {chapter} has no exercises", "Chapters 0 to 15 have."))
     return {recipe.id: recipe for recipe in found}

@@ -13,7 +13,19 @@ from k8slab.manifests.documents import decode
 from k8slab.objects.errors import InputError, Problem, warn
 
 # Headings, in order of preference, without case, spaces or punctuation.
-_IDS = ("studentid", "sisuserid", "idnumber", "studentnumber", "id", "userid", "sisloginid", "username", "login", "email", "emailaddress")
+_IDS = (
+    "studentid",
+    "sisuserid",
+    "idnumber",
+    "studentnumber",
+    "id",
+    "userid",
+    "sisloginid",
+    "username",
+    "login",
+    "email",
+    "emailaddress",
+)
 _NAMES = ("name", "fullname", "studentname", "student")
 _GIVEN, _FAMILY = ("firstname", "givenname"), ("lastname", "surname", "familyname")
 
@@ -44,7 +56,9 @@ def read_table(path: Path, headings: tuple[str, ...]) -> list[tuple[int, list[st
             table = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
             continue
-        rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(table, 1) if any(map(str.strip, row))]
+        rows = [
+            (number, [cell.strip() for cell in row]) for number, row in enumerate(table, 1) if any(map(str.strip, row))
+        ]
         found = [index for index, (_, row) in enumerate(rows[:20]) if set(map(heading_key, row)) & set(headings)]
         start = max(found, key=lambda index: sum(map(bool, rows[index][1])), default=None)  # not a title row
         if start is not None and (not best or len(rows[start][1]) > len(best[0][1])):
@@ -72,7 +86,9 @@ def read_roster(path: Path) -> list[Student]:
         if not id:
             raise InputError(Problem(f"row {number} has no id", file=str(path), line=number))
         if identity(id) in seen:
-            raise InputError(Problem(f"rows {seen[identity(id)]} and {number} have the same id, {id!r}", file=str(path), line=number))
+            raise InputError(
+                Problem(f"rows {seen[identity(id)]} and {number} have the same id, {id!r}", file=str(path), line=number)
+            )
         seen[identity(id)] = number
         students.append(Student(id, name or id))
     if not students:

@@ -32,9 +32,13 @@ def _in_a_process(tasks: Sequence[tuple[Implement, str]], seconds: float) -> lis
         listed = [{"code": code, "function": problem.function, "inputs": problem.inputs} for problem, code in tasks]
         job.write_text(json.dumps({"seconds": seconds, "tasks": listed}), encoding="utf-8")
         quiet = subprocess.DEVNULL
-        environment = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ} | {"OPENBLAS_NUM_THREADS": "1"}
+        environment = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ} | {
+            "OPENBLAS_NUM_THREADS": "1"
+        }
         command = [sys.executable, "-I", runner.__file__, str(job), str(results)]
-        with subprocess.Popen(command, cwd=folder, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True) as process:
+        with subprocess.Popen(
+            command, cwd=folder, env=environment, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        ) as process:
             try:
                 process.wait(seconds * len(tasks) + 5)
             except subprocess.TimeoutExpired:

@@ -34,7 +34,11 @@ def submissions(path: Path) -> Iterator[Submission]:
     if path.is_dir():
         for file in sorted(path.rglob("*")):
             if file.is_file() and _wanted(name := file.relative_to(path).as_posix()):
-                yield from _zipped(file, f"{name}/") if name.lower().endswith(".zip") else [_read(name, partial(_start_of, file))]
+                yield from (
+                    _zipped(file, f"{name}/")
+                    if name.lower().endswith(".zip")
+                    else [_read(name, partial(_start_of, file))]
+                )
     elif path.suffix.lower() == ".ipynb":
         yield _read(path.name, partial(_start_of, path))
     elif zipfile.is_zipfile(path):

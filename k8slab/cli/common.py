@@ -26,7 +26,9 @@ def objects_of(options: Namespace) -> list[Object]:
     if options.usage:
         usage = [found for found in read(options.usage, release=release) if isinstance(found, PodMetrics)]
         if not usage:
-            raise InputError(Problem("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage))
+            raise InputError(
+                Problem("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage)
+            )
         objects += usage
     if options.kubelet_flags:
         config = with_flags(merged(KubeletConfig(), objects), options.kubelet_flags)

@@ -27,16 +27,27 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("-o", "--output", choices=("table", "json", "csv"), default="table")
         return sub
 
-    def question(name: str, module: str, about: str, subject: str = "", nodes: str = "3x4:16Gi") -> argparse.ArgumentParser:
+    def question(
+        name: str, module: str, about: str, subject: str = "", nodes: str = "3x4:16Gi"
+    ) -> argparse.ArgumentParser:
         sub = command(name, module, about, output=name != "report")
         if subject:
             sub.add_argument("subject", metavar=subject)
-        sub.add_argument("files", nargs="*" if name == "fit" else "+", metavar="FILE", help="a file, a folder, or - for standard input")
+        sub.add_argument(
+            "files",
+            nargs="*" if name == "fit" else "+",
+            metavar="FILE",
+            help="a file, a folder, or - for standard input",
+        )
         sub.add_argument("--release", choices=("1.34", "1.16"), default="1.34")
-        sub.add_argument("--nodes", metavar="COUNTxCPU:MEMORY", help=f"nodes to make if the input has none (default: {nodes})")
+        sub.add_argument(
+            "--nodes", metavar="COUNTxCPU:MEMORY", help=f"nodes to make if the input has none (default: {nodes})"
+        )
         sub.add_argument("--seed", type=int, default=0, help="for ties and generated names")
         sub.add_argument("--usage", metavar="FILE", help="PodMetrics, or the text of `kubectl top pods -A`")
-        sub.add_argument("--kubelet-flags", metavar="FLAGS", help="as on its command line: --kubelet-flags='--max-pods=30'")
+        sub.add_argument(
+            "--kubelet-flags", metavar="FLAGS", help="as on its command line: --kubelet-flags='--max-pods=30'"
+        )
         sub.set_defaults(usual_nodes=nodes)
         return sub
 

@@ -34,7 +34,9 @@ def _as_stored(found: Pod | Workload, policies: Policies) -> Pod:
 
 def qos(options: Namespace) -> None:
     objects = objects_of(options)
-    policies = Policies.among(objects, as_release(options.release), ("PriorityClass", "LimitRange bounds", "ResourceQuota"))
+    policies = Policies.among(
+        objects, as_release(options.release), ("PriorityClass", "LimitRange bounds", "ResourceQuota")
+    )
     pods: list[dict[str, Any]] = []
     mistakes: list[InputError] = []
     for found in (each for each in objects if isinstance(each, Pod | Workload)):
@@ -74,7 +76,12 @@ def schedule(options: Namespace) -> None:
 
         decision = cluster.explain(options.explain)
         table = rows_of(decision)
-        answer(options, {"pods": pods, "explain": {"pod": decision.pod.key, "nodes": table}}, table, f"{decision}\n\n{plain(table)}")
+        answer(
+            options,
+            {"pods": pods, "explain": {"pod": decision.pod.key, "nodes": table}},
+            table,
+            f"{decision}\n\n{plain(table)}",
+        )
         return
     rows = [
         {"NAMESPACE": each.pod.namespace, "NAME": each.pod.name, "NODE": each.node or "<none>",

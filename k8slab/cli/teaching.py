@@ -18,7 +18,11 @@ def assign(options: Namespace) -> None:
     points, out = registry.choose(options.chapters, options.exercises), Path(options.out)
     added, total = assigning.assign(read_roster(Path(options.roster)), points, out)
     print(printable(f"Wrote {counted(added, 'notebook')} to {out / 'students'}, for a class of {total}."))
-    print(printable(f"Sheets to print are in {out / 'sheets'}. Keep {out / 'key.json'} and {out / 'answers'} to yourself."))
+    print(
+        printable(
+            f"Sheets to print are in {out / 'sheets'}. Keep {out / 'key.json'} and {out / 'answers'} to yourself."
+        )
+    )
 
 
 def grade(options: Namespace) -> None:

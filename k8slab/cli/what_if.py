@@ -61,7 +61,9 @@ def report(options: Namespace) -> None:
     if out.is_file() and out.stat().st_size:
         with out.open("rb") as existing:
             if b"<title>Your cluster, as Kubernetes" not in existing.read(200):
-                raise InputError(Problem("this file is no report of k8slab's, so it is kept", "Choose another --out.", file=str(out)))
+                raise InputError(
+                    Problem("this file is no report of k8slab's, so it is kept", "Choose another --out.", file=str(out))
+                )
     with collected() as warnings:
         page = write(_cluster(options), warnings)
     files.replace(out, page.encode(errors="replace"))

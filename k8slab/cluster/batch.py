@@ -18,7 +18,9 @@ class Outcome:
     victims: tuple[Pod, ...] = ()
 
 
-def place_all(objects: list[Object], release: str, nodes: str | None, seed: int, watched: str | None) -> tuple[Cluster, list[Outcome]]:
+def place_all(
+    objects: list[Object], release: str, nodes: str | None, seed: int, watched: str | None
+) -> tuple[Cluster, list[Outcome]]:
     """An outcome for each pod that had no node, and for each that a controller made."""
     cluster = Cluster(release, seed)
     api, scheduler = cluster._api, cluster._scheduler
@@ -30,6 +32,8 @@ def place_all(objects: list[Object], release: str, nodes: str | None, seed: int,
         cluster._settle()
     bound = {pod.key for pod in objects if isinstance(pod, Pod) and (pod.node_name or pod.finished)}
     made = [pod for pod in cluster.pods if pod.key not in bound or pod.key in scheduler.attempted]
-    outcomes = [Outcome(pod, pod.node_name or None, pod.message, tuple(scheduler.victims.get(pod.key, ()))) for pod in made]
+    outcomes = [
+        Outcome(pod, pod.node_name or None, pod.message, tuple(scheduler.victims.get(pod.key, ()))) for pod in made
+    ]
     refused = [Outcome(pod, None, f"refused by the API server: {why}") for pod, why in api.refused.values()]
     return cluster, outcomes + refused

@@ -57,7 +57,9 @@ def take_in(api: Api, machines: Machines, objects: list[Object], preexisting: bo
         _store_pod(api, machines, pod, policies, preexisting)
     _stand_in_for_replica_sets(api, pods)
     if strays := sorted({pod.node_name for pod in pods if pod.node_name} - machines.monitors.keys()):
-        warn(f"pods on {listed(strays[:5])}{' and more' * (len(strays) > 5)} hold no room, as the input has no such Node")
+        warn(
+            f"pods on {listed(strays[:5])}{' and more' * (len(strays) > 5)} hold no room, as the input has no such Node"
+        )
     if unmatched := [m.title for m in rest if isinstance(m, PodMetrics) and m.key not in api.pods]:
         warn(f"the usage of {counted(len(unmatched), 'pod')}, such as {unmatched[0]}, matches no pod in the input")
     _mention_versions(api, [host.node for host in hosts.values()])
@@ -110,13 +112,15 @@ def _announce(api: Api, found: Object, preexisting: bool) -> None:
 def _store_pod(api: Api, machines: Machines, pod: Pod, policies: Policies, preexisting: bool) -> None:
     if as_it_is(pod):
         stored = defaults(pod, policies)
-        if stored.stated_priority is None and (pod.priority_class in policies.classes or pod.priority_class.startswith("system-")):
+        if stored.stated_priority is None and (
+            pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
+        ):
             stored = replace(stored, stated_priority=class_of(pod, policies).value)
     else:
         try:
             stored = admit(pod, policies).stored()
         except Refused as error:
-            message = " ".join(f"{problem.cause}. {problem.hint}".strip() for problem in error.problems)
+            message = error.message
             api.say("api-server", "Forbidden", pod, message)
             pod.source.warn("", f"the API server refuses {pod.title}", message)
             api.refused[pod.key] = pod, message
@@ -131,7 +135,12 @@ def _stand_in_for_replica_sets(api: Api, pods: list[Pod]) -> None:
     """A dump may hold a Deployment and its pods, but not the ReplicaSet between them."""
     for pod in pods:
         digest, owner = pod.labels.get(HASH), pod.owner
-        if digest and owner and owner.kind == "ReplicaSet" and not api.objects.get(ReplicaSet, key := f"{pod.namespace}/{owner.name}"):
+        if (
+            digest
+            and owner
+            and owner.kind == "ReplicaSet"
+            and not api.objects.get(ReplicaSet, key := f"{pod.namespace}/{owner.name}")
+        ):
             if deployment := api.objects.get(Deployment, key.removesuffix(f"-{digest}")):
                 missing = new_replica_set(api, deployment, digest)
                 alive = sum(not each.finished and not each.terminating for each in api.owned_by(missing))

@@ -126,7 +126,9 @@ class Kubelet:
         try:
             self.cpus = self.cpus.with_pod(pod)
         except NoCpus as refusal:
-            pod.source.warn("", f"{pod.title} stays in the shared pool, though the kubelet would refuse it", refusal.args[1])
+            pod.source.warn(
+                "", f"{pod.title} stays in the shared pool, though the kubelet would refuse it", refusal.args[1]
+            )
 
     def _address(self, pod: Pod) -> str:
         if pod.host_network:

@@ -113,7 +113,11 @@ def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listin
     rows: list[Row] = []
     for each in sorted(found, key=lambda each: each.key):
         row: Row = {"NAMESPACE": each.namespace} if spread else {}
-        row |= {"NAME": each.name, **TABLES[kind][1](api, each), "AGE": clock(max(api.time - (each.created or api.epoch), 0))}
+        row |= {
+            "NAME": each.name,
+            **TABLES[kind][1](api, each),
+            "AGE": clock(max(api.time - (each.created or api.epoch), 0)),
+        }
         if isinstance(each, Pod):
             row |= {"IP": each.ip or "<none>", "NODE": each.node_name or "<none>"}
         elif isinstance(each, Node):

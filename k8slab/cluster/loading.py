@@ -45,5 +45,8 @@ def scenario(name: str, *more: Input, release: str = "1.34", seed: int = 0) -> C
 
 @cache
 def _scenario(name: str, version: str) -> list[Object]:
-    known = {path.relative_to(files.SCENARIOS).with_suffix("").as_posix(): path for path in sorted(files.SCENARIOS.rglob("*.yaml"))}
+    known = {
+        path.relative_to(files.SCENARIOS).with_suffix("").as_posix(): path
+        for path in sorted(files.SCENARIOS.rglob("*.yaml"))
+    }
     return read({f"{name}.yaml": look_up("scenario", name, known).read_bytes()}, release=as_release(version))

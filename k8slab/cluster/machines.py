@@ -75,7 +75,11 @@ class Machines:
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
         pod = new or old
         if pod and (kubelet := self.kubelet(pod.node_name)):
-            same = old and new and (old.node_name, old.terminating, old.finished) == (new.node_name, new.terminating, new.finished)
+            same = (
+                old
+                and new
+                and (old.node_name, old.terminating, old.finished) == (new.node_name, new.terminating, new.finished)
+            )
             if not same:
                 kubelet.notice(pod.key)
 

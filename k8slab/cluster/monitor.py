@@ -100,7 +100,9 @@ class Monitor:
         action = manager.act(running, [reading for reading in found if reading.key in self.pressure.due])
         if action.collects_garbage:
             freed, kubelet.garbage = about("memory", load.garbage), 0
-            self.api.say("kubelet", "GarbageCollected", kubelet.node, f"Deleted {freed} of images and containers", "CRI")
+            self.api.say(
+                "kubelet", "GarbageCollected", kubelet.node, f"Deleted {freed} of images and containers", "CRI"
+            )
         for victim in action.victims:
             self.api.say("kubelet", "Evicted", victim.pod, victim.message.strip())
             end = kubelet.stop(victim.pod, victim.grace, partial(self._evicted, victim))

@@ -31,7 +31,9 @@ def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TAB
         for kind in among:
             matches = [each for each in everything(api, kind) if each.name == text]
             if len(matches) > 1:
-                raise InputError(Problem(f"{text!r} could be {listed(each.key for each in matches)}", "Give the namespace."))
+                raise InputError(
+                    Problem(f"{text!r} could be {listed(each.key for each in matches)}", "Give the namespace.")
+                )
             if matches:
                 return matches[0]
     names = [each.title for kind in kinds for each in everything(api, kind)]

@@ -16,7 +16,7 @@ from k8slab.eviction.ranking import Eviction, eviction
 from k8slab.eviction.signals import readings
 from k8slab.manifests.read import Input, one_pod
 from k8slab.objects.config import SIGNALS
-from k8slab.objects.errors import InputError, look_up
+from k8slab.objects.errors import look_up
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.result import Result, listed
@@ -65,7 +65,9 @@ class NodeView(Result):
             look_up("cgroup driver", driver, dict.fromkeys(("cgroupfs", "systemd")))
             host = replace(host, config=replace(host.config, driver=driver))
         if version:
-            look_up(f"cgroup version in {host.release.version} called", version, dict.fromkeys(host.release.cgroup_versions))
+            look_up(
+                f"cgroup version in {host.release.version} called", version, dict.fromkeys(host.release.cgroup_versions)
+            )
             host = replace(host, node=replace(host.node, machine=replace(host.node.machine, cgroup=version)))
         return cgroup_tree(host, self.pods, self._kubelet.cpus)
 

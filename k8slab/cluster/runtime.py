@@ -58,8 +58,17 @@ class PodRun:
                 self.unlisted[name] = usage
 
     def metrics(self, now: float) -> PodMetrics:
-        running = {name: run.usage_at(now) for name, run in self.containers.items() if run.running}
+        states = ((container, self.containers[container.name]) for container in self.pod.running_containers)
+        running = {c.name: _squeezed(state.usage_at(now), c, self.pod) for c, state in states if state.running}
         return PodMetrics(containers=running | self.unlisted, volumes=dict(self.volumes), assumed=self.assumed)
+
+
+def _squeezed(usage: Usage, container: Container, pod: Pod) -> Usage:
+    """Under a limit, the page cache gets only the room that is left."""
+    limit = container.limits.get("memory") or (pod.resources and pod.resources.limits.get("memory"))
+    if not limit or not usage.cache:
+        return usage
+    return replace(usage, cache=max(min(usage.cache, limit.value - usage.pinned), 0))
 
 
 def _as_requested(container: Container, pod: Pod) -> Usage:

@@ -83,4 +83,8 @@ def _schedule(real: Json, model: Json) -> Iterator[str]:
     return plain(real, {**model, "node": real["node"]} if model.get("node") in real["best"] else model)
 
 
-RULES: dict[str, Callable[[Json, Json], Iterator[str]]] = {"quantity": _quantity, "admit": _admit, "schedule": _schedule}
+RULES: dict[str, Callable[[Json, Json], Iterator[str]]] = {
+    "quantity": _quantity,
+    "admit": _admit,
+    "schedule": _schedule,
+}

@@ -35,7 +35,9 @@ def _boot(case: Case, running: Iterable[Object]) -> tuple[Cluster, NodeView]:
     machine = Machine(setup["cgroup"], **{k: setup[k] for k in ("page_size", "pid_max", "threads_max") if k in setup})
     if "topology" in setup:
         first: dict[tuple[int, int], int] = {}
-        cpus = [Cpu(c["cpu"], first.setdefault((c["socket"], c["core"]), c["cpu"]), c["socket"]) for c in setup["topology"]]
+        cpus = [
+            Cpu(c["cpu"], first.setdefault((c["socket"], c["core"]), c["cpu"]), c["socket"]) for c in setup["topology"]
+        ]
         machine = replace(machine, topology=Topology(tuple(cpus)))
     objects = [
         replace(o, machine=machine, conditions=setup.get("conditions", {})) if isinstance(o, Node) else o
@@ -54,11 +56,14 @@ def cgroups(case: Case) -> Json:
         "pods": {
             pod.name: {
                 "qosClass": qos(pod),
-                "oom_score_adj": {PAUSE: PAUSE_ADJ} | {c.name: oom_score_adj(pod, c, tree.host) for c in pod.running_containers},
+                "oom_score_adj": {PAUSE: PAUSE_ADJ}
+                | {c.name: oom_score_adj(pod, c, tree.host) for c in pod.running_containers},
             }
             for pod in node.pods
         },
-        "cgroups": {path: {n: text for n, text in files.items() if n != "cpuset.cpus"} for path, files in tree.files.items()},
+        "cgroups": {
+            path: {n: text for n, text in files.items() if n != "cpuset.cpus"} for path, files in tree.files.items()
+        },
     }
 
 
@@ -88,7 +93,9 @@ def namespaces(case: Case) -> Json:
 def _metrics(pod: Pod, used: Json) -> PodMetrics:
     """What the kubelet measured for the pod beyond its containers is put down to pause."""
     containers = {
-        name: Usage(disk=each["rootfs"] or 0, logs=each["logs"] or 0) if isinstance(each, dict) else Usage(memory=each or 0)
+        name: Usage(disk=each["rootfs"] or 0, logs=each["logs"] or 0)
+        if isinstance(each, dict)
+        else Usage(memory=each or 0)
         for name, each in used["containers"].items()
     }
     if used.get("memory"):

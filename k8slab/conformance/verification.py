@@ -6,6 +6,7 @@ import gzip
 import json
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,19 +69,25 @@ class Verification(Tally):
         return [{"suite": suite, **tally} for suite, tally in self.suites.items()]
 
     def bars(self) -> tuple[str, dict[str, float], str]:
-        counts = {f"{suite} (of {tally['total']})": float(tally["agree"]) for suite, tally in self.suites.items()}
+        names = [f"{each.case['suite']} {each.case.get('version')}" for each in self.cases]
+        agree = Counter(name for name, each in zip(names, self.cases, strict=True) if not each.differences)
+        counts = {f"{name} (of {total})": float(agree[name]) for name, total in sorted(Counter(names).items())}
         return "Recorded cases on which the model agrees", counts, "cases"
 
     def __str__(self) -> str:
         lines = [f"  {each}" for each in self.differing[:20]]
-        return "\n".join([*lines, f"{len(self.cases) - len(self.differing)} of {len(self.cases)} recorded cases agree."])
+        return "\n".join(
+            [*lines, f"{len(self.cases) - len(self.differing)} of {len(self.cases)} recorded cases agree."]
+        )
 
 
 def verify(*paths: str | os.PathLike[str]) -> Verification:
     """Hold the model against files or folders of recordings; by default, those that ship with it."""
     found: list[Path] = []
     for path in map(Path, paths or [files.RECORDINGS]):
-        found += sorted(p for p in path.iterdir() if p.name.endswith((".jsonl", ".jsonl.gz"))) if path.is_dir() else [path]
+        found += (
+            sorted(p for p in path.iterdir() if p.name.endswith((".jsonl", ".jsonl.gz"))) if path.is_dir() else [path]
+        )
     cases = [(path.name.removesuffix(".gz").removesuffix(".jsonl"), case) for path in found for case in _cases(path)]
     if not cases:
         raise InputError(Problem("there are no recordings here", file=", ".join(map(str, paths))))
@@ -100,7 +107,9 @@ def _cases(path: Path) -> Iterator[Json]:
         data = path.read_bytes()
         text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
-        raise InputError(Problem(f"cannot read it: {getattr(error, 'strerror', None) or error}", file=str(path))) from None
+        raise InputError(
+            Problem(f"cannot read it: {getattr(error, 'strerror', None) or error}", file=str(path))
+        ) from None
     for number, line in enumerate(text.split("\n"), start=1):
         try:
             case = json.loads(line) if line.strip() else None

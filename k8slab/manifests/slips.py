@@ -7,9 +7,7 @@ import re
 from k8slab.objects.errors import Problem
 
 HELM = "Render the chart first: helm template CHART | k8slab COMMAND -"
-DESCRIBE = Problem(
-    "this is the text of `kubectl describe`, which is not a manifest", "Use `kubectl get ... -o yaml`."
-)
+DESCRIBE = Problem("this is the text of `kubectl describe`, which is not a manifest", "Use `kubectl get ... -o yaml`.")
 _PROMPT = re.compile(r"(\S*[$%#>] )?\s*(kubectl|k|oc|cat|helm) \S|PS [A-Z]:.*>|\S*\$ \S")
 
 

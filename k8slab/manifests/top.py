@@ -21,7 +21,9 @@ def top_manifests(text: str, file: str) -> list[dict[str, Any]]:
     start = next(index for index, (_, words) in enumerate(rows) if "CPU(cores)" in words)
     heading, pods = rows[start][1], dict[tuple[str, str], list[dict[str, Any]]]()
     if "MEMORY(bytes)" not in heading or any("%" in word for word in heading):
-        raise InputError(Problem("this is not the usage of pods", "Use `kubectl top pods -A`.", "", file, rows[start][0]))
+        raise InputError(
+            Problem("this is not the usage of pods", "Use `kubectl top pods -A`.", "", file, rows[start][0])
+        )
     for number, words in rows[start + 1 :]:
         if len(words) != len(heading):
             cause = f"expected {len(heading)} columns, found {len(words)}"

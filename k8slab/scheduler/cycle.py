@@ -31,7 +31,9 @@ def schedule(pod: Pod, nodes: Snapshot, profile: Profile, seed: int = 0) -> Deci
     scored = score_nodes(pod, nodes, profile, fits) if len(fits) > 1 else ()
     totals = sum((each.weighted for each in scored), 0 * fits)
     best = fits[totals == totals.max()]
-    return Decision(pod, profile, nodes.names, filtering, fits, searched, scored, nodes.names[best[dice.below(len(best))]])
+    return Decision(
+        pod, profile, nodes.names, filtering, fits, searched, scored, nodes.names[best[dice.below(len(best))]]
+    )
 
 
 def score_nodes(pod: Pod, nodes: Snapshot, profile: Profile, fits: Column) -> tuple[Scored, ...]:

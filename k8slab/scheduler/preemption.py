@@ -113,7 +113,9 @@ def preempt(pod: Pod, nodes: Snapshot, profile: Profile, filtering: Filtering, d
     hopeless = filtering.hopeless()
     if excuse := _not_eligible(pod, nodes, hopeless.tolist()):
         return Preemption(pod, why_not=f"not eligible due to {excuse}.", scene=_scene(nodes))
-    reasons: dict[str, tuple[str, ...]] = dict.fromkeys((nodes.names[i] for i in np.flatnonzero(hopeless).tolist()), (NOT_HELPFUL,))
+    reasons: dict[str, tuple[str, ...]] = dict.fromkeys(
+        (nodes.names[i] for i in np.flatnonzero(hopeless).tolist()), (NOT_HELPFUL,)
+    )
     order, enough = np.flatnonzero(~hopeless).tolist(), len(nodes)
     if nodes.release.samples_candidates and len(order) > 100:
         start, enough = dice.below(len(order)), max(len(order) // 10, 100)

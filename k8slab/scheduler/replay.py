@@ -38,11 +38,17 @@ def steps(found: Preemption) -> Iterator[Step]:
     yield step("filter", f"No node has room for {pod.title} (priority {pod.priority}).")
     for candidate in found.candidates:
         states |= {trial.pod.key: "removed" for trial in candidate.trials}
-        yield step("remove", f"On {candidate.node}, imagine every pod of lower priority gone. Then {pod.title} fits.", candidate.node)
+        yield step(
+            "remove",
+            f"On {candidate.node}, imagine every pod of lower priority gone. Then {pod.title} fits.",
+            candidate.node,
+        )
         for trial in candidate.trials:
             states[trial.pod.key] = "reprieved" if trial.reprieved else "victim"
             why = ", first because a budget protects it" * trial.breaks_budget
-            outcome = "There is still room, so it stays." if trial.reprieved else "Then there is no room, so it is a victim."
+            outcome = (
+                "There is still room, so it stays." if trial.reprieved else "Then there is no room, so it is a victim."
+            )
             yield step("reprieve", f"Put {trial.pod.title} back{why}. {outcome}", candidate.node)
     if found.node is None:
         yield step("pick", f"Preemption does not help: {found.why_not}")
@@ -53,4 +59,6 @@ def steps(found: Preemption) -> Iterator[Step]:
     victims = listed(victim.title for victim in found.victims)
     yield step("nominate", f"{pod.title} is nominated to {found.node}, and waits for {victims} to exit.", found.node)
     states = dict.fromkeys(states, "gone")
-    yield step("bind", f"The victims have gone. If nothing else has changed, {pod.title} is bound to {found.node}.", found.node)
+    yield step(
+        "bind", f"The victims have gone. If nothing else has changed, {pod.title} is bound to {found.node}.", found.node
+    )

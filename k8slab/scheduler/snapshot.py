@@ -162,8 +162,7 @@ class Snapshot:
 
         def zone(node: Node) -> int:
             region, name = (
-                next((node.labels[key] for key in keys if key in node.labels), "")
-                for keys in self.release.zone_labels
+                next((node.labels[key] for key in keys if key in node.labels), "") for keys in self.release.zone_labels
             )
             return numbers.setdefault((region, name), len(numbers))
 

@@ -20,11 +20,17 @@ class Table(pd.DataFrame):
     def _shown(self) -> list[dict[str, object]]:
         top = self.head(MOST_ROWS)
         flat = top if isinstance(top.index, pd.RangeIndex) or not any(top.index.names) else top.reset_index()
-        return [{str(key): "" if pd.isna(v) else v for key, v in zip(flat.columns, row, strict=True)} for row in flat.astype(object).to_numpy()]
+        return [
+            {str(key): "" if pd.isna(v) else v for key, v in zip(flat.columns, row, strict=True)}
+            for row in flat.astype(object).to_numpy()
+        ]
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         shown, more = self._shown(), f"... and {len(self) - MOST_ROWS} more rows" * (len(self) > MOST_ROWS)
-        return {"text/plain": f"{aligned(shown) or 'No rows.'}\n{more}".strip(), "text/html": html.table(shown, inline_style=True) + more}
+        return {
+            "text/plain": f"{aligned(shown) or 'No rows.'}\n{more}".strip(),
+            "text/html": html.table(shown, inline_style=True) + more,
+        }
 
 
 def frame(rows: Sequence[Mapping[str, object]]) -> Table:

@@ -60,7 +60,11 @@ def route(event: Event) -> list[str]:
     named = {"api-server": API, "you": "kubectl", "kernel": "kubelet"}
     known = event.component in ("kubectl", "scheduler", "kubelet", "kube-proxy")
     actor = event.component if known else named.get(event.component, "controller manager")
-    return [actor] if event.component in ("you", "kernel") or (actor == API and not event.via) else [actor, event.via or API]
+    return (
+        [actor]
+        if event.component in ("you", "kernel") or (actor == API and not event.via)
+        else [actor, event.via or API]
+    )
 
 
 @graphs.of(Events)

@@ -25,7 +25,9 @@ def table(rows: Sequence[Mapping[str, object]], inline_style: bool = False) -> s
 
     heading = list(dict.fromkeys(key for row in rows for key in row))
     body = "".join(line("td", (row.get(key, "") for key in heading)) for row in rows)
-    opening = '<table class="tex2jax_ignore mathjax_ignore" style="border-collapse:collapse;table-layout:auto;margin-left:0">'
+    opening = (
+        '<table class="tex2jax_ignore mathjax_ignore" style="border-collapse:collapse;table-layout:auto;margin-left:0">'
+    )
     return f"{opening}<thead>{line('th', heading)}</thead><tbody>{body}</tbody></table>" if rows else "<p>No rows.</p>"
 
 

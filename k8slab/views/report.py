@@ -79,13 +79,17 @@ def _pending(cluster: Cluster) -> Iterator[str]:
     yield _say(f"{counted(len(pending), 'pod')} cannot be placed." if pending else "Every pod has a node.")
     for pod in families[:_MOST_PENDING]:
         why = cluster.why(pod.key)
-        yield f"<h3>{escape(pod.title)}</h3><pre>{escape(str(why))}</pre>" + _table(rows(why)[:100], "Node by node (the first 100)")
+        yield f"<h3>{escape(pod.title)}</h3><pre>{escape(str(why))}</pre>" + _table(
+            rows(why)[:100], "Node by node (the first 100)"
+        )
     if len(pending) > len(families[:_MOST_PENDING]):
         yield _table([{"pod": pod.title, "message": pod.message} for pod in pending], "All Pending pods")
 
 
 def _room(cluster: Cluster) -> Iterator[str]:
-    pods = [pod for pod in cluster.placements().pods if not pod.static and not (pod.owner and pod.owner.kind == "DaemonSet")]
+    pods = [
+        pod for pod in cluster.placements().pods if not pod.static and not (pod.owner and pod.owner.kind == "DaemonSet")
+    ]
     samples = {_family(pod): pod for pod in pods}
     largest = [samples[name] for name, _ in Counter(map(_family, pods)).most_common(_MOST_SHAPES)]
     yield _say("For the workloads with the most pods, each on its own:")
@@ -100,15 +104,23 @@ def _losses(cluster: Cluster) -> Iterator[str]:
     nodes = list(cluster.nodes.values())
     zones = sorted({zone_of(node.node) for node in nodes} - {""})
     busiest = max(nodes, key=lambda node: len(node.pods)).name
-    for place, lost in [(busiest, False), (busiest, True), *((zone, True) for zone in zones[:_MOST_ZONES] if len(zones) > 1)]:
+    for place, lost in [
+        (busiest, False),
+        (busiest, True),
+        *((zone, True) for zone in zones[:_MOST_ZONES] if len(zones) > 1),
+    ]:
         found = cluster.drain(place, lost)
         trouble = [row for row in rows(found) if row["outcome"] not in ("moved", "stays")]
-        yield _say(found.summary) + _table(trouble[:200], "The pods that do not come back (the first 200)") * bool(trouble)
+        yield _say(found.summary) + _table(trouble[:200], "The pods that do not come back (the first 200)") * bool(
+            trouble
+        )
 
 
 def _pressure(cluster: Cluster) -> Iterator[str]:
     found = {name: node.eviction() for name, node in cluster.nodes.items()}
-    order = sorted(found, key=lambda name: (not found[name].crossed, found[name].available / max(found[name].capacity, 1)))
+    order = sorted(
+        found, key=lambda name: (not found[name].crossed, found[name].available / max(found[name].capacity, 1))
+    )
     if assumed := sum(len(each.load.assumed) for each in found.values()):
         yield _say(f"No usage is known for {counted(assumed, 'pod')}, so the request stands in for it. Add --usage.")
     yield _picture(found[order[0]])

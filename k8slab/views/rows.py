@@ -49,7 +49,10 @@ def _qos(found: QosClass) -> Rows:
 def _requests(found: Requests) -> Rows:
     lines = [(name, amounts(total)) for name, _, total in moments(found.pod, lambda c: c.requests)]
     lines += [("overhead", amounts(found.pod.overhead))] * bool(found.pod.overhead)
-    return [{"moment": name, **{r: about(r, some.get(r, 0)) for r in found.total}} for name, some in [*lines, ("the pod", found.total)]]
+    return [
+        {"moment": name, **{r: about(r, some.get(r, 0)) for r in found.total}}
+        for name, some in [*lines, ("the pod", found.total)]
+    ]
 
 
 @rows.of(Admission)
@@ -70,7 +73,9 @@ def _decision(found: Decision) -> Rows:
     lines: Rows = []
     for node in sorted(totals, key=lambda node: (-totals[node], node != found.node)):
         verdict = "chosen" if node == found.node else "tied" if node in best else "feasible"
-        lines.append({"node": node, **scores[node], **({"total": totals[node]} if found.scored else {}), "verdict": verdict})
+        lines.append(
+            {"node": node, **scores[node], **({"total": totals[node]} if found.scored else {}), "verdict": verdict}
+        )
     return lines + [{"node": node, "verdict": "; ".join(why) or "not tried"} for node, why in reasons.items()]
 
 
@@ -88,7 +93,10 @@ def _working(found: Decision) -> Rows:
 def _filters(found: Decision) -> Rows:
     return [
         {"node": node}
-        | {name: "; ".join(dict.fromkeys(r.reason for r in refusals if r.nodes[i])) or "pass" for name, refusals in found.filtering.refusals.items()}
+        | {
+            name: "; ".join(dict.fromkeys(r.reason for r in refusals if r.nodes[i])) or "pass"
+            for name, refusals in found.filtering.refusals.items()
+        }
         for i, node in enumerate(found.names)
     ]
 
@@ -110,7 +118,7 @@ def _profile_scores(found: Profile) -> Rows:
 
 @rows.of(Profile, "filters")
 def _profile_filters(found: Profile) -> Rows:
-    return [{"filter": f.name, "in the other release": f.counterpart} for f in found.filters]
+    return [{"filter": f.name, "in the other release": f.counterpart} for f in found.filters if "(" not in f.name]
 
 
 @rows.of(Sandbox)
@@ -118,7 +126,10 @@ def _sandbox(found: Sandbox) -> Rows:
     def whose(member: str, kind: str) -> str:
         return "its own" if (holder := found.holder(member, kind)) == member else f"{holder}'s"
 
-    return [{"container": m, **{kind: whose(m, kind) for kind in KINDS}, "hostname": found.hostname(m)} for m in found.members]
+    return [
+        {"container": m, **{kind: whose(m, kind) for kind in KINDS}, "hostname": found.hostname(m)}
+        for m in found.members
+    ]
 
 
 @rows.of(Allocatable)
@@ -126,7 +137,11 @@ def _allocatable(found: Allocatable) -> Rows:
     other = any(budget.other for budget in found.budgets.values())
     return [
         {"resource": resource}
-        | {name: about(resource, number) for name, number in {"capacity": b.capacity, **steps(b), "allocatable": b.allocatable}.items() if other or name != "other"}
+        | {
+            name: about(resource, number)
+            for name, number in {"capacity": b.capacity, **steps(b), "allocatable": b.allocatable}.items()
+            if other or name != "other"
+        }
         for resource, b in found.budgets.items()
     ]
 
@@ -144,7 +159,13 @@ def _cgroup(found: Cgroup) -> Rows:
 @rows.of(CpuShares)
 def _shares(found: CpuShares) -> Rows:
     return [
-        {"container": name, "weight": s.cgroup.controls.weight, "wants": about("cpu", s.wants), "gets": about("cpu", s.gets), "held by": s.held_by}
+        {
+            "container": name,
+            "weight": s.cgroup.controls.weight,
+            "wants": about("cpu", s.wants),
+            "gets": about("cpu", s.gets),
+            "held by": s.held_by,
+        }
         for name, s in found.shares.items()
     ]
 
@@ -153,7 +174,12 @@ def _shares(found: CpuShares) -> Rows:
 def _cpus(found: CpuMap) -> Rows:
     owners = {cpu: "/".join(key) for key, cpus in found.exclusive.items() for cpu in cpus}
     return [
-        {"cpu": c.id, "core": c.core, "socket": c.socket, "use": owners.get(c.id, "reserved" if c.id in found.reserved else "shared")}
+        {
+            "cpu": c.id,
+            "core": c.core,
+            "socket": c.socket,
+            "use": owners.get(c.id, "reserved" if c.id in found.reserved else "shared"),
+        }
         for c in found.host.topology.cpus
     ]
 
@@ -166,7 +192,13 @@ def _throttling(found: Throttling) -> Rows:
 @rows.of(OomRanking)
 def _oom(found: OomRanking) -> Rows:
     return [
-        {"process": p.name, "class": qos(p.pod) if p.pod else "", "uses": about("memory", p.memory), "oom_score_adj": p.adjust, "score": round(p.score(found.limit))}
+        {
+            "process": p.name,
+            "class": qos(p.pod) if p.pod else "",
+            "uses": about("memory", p.memory),
+            "oom_score_adj": p.adjust,
+            "score": round(p.score(found.limit)),
+        }
         for p in found.processes
     ]
 
@@ -174,7 +206,14 @@ def _oom(found: OomRanking) -> Rows:
 @rows.of(Eviction, "ranking")
 def _ranking(found: Eviction) -> Rows:
     return [
-        {"place": number, "pod": p.pod.title, "class": qos(p.pod), "uses": about(p.resource, p.usage), "requests": about(p.resource, p.request), "reason": p.reason}
+        {
+            "place": number,
+            "pod": p.pod.title,
+            "class": qos(p.pod),
+            "uses": about(p.resource, p.usage),
+            "requests": about(p.resource, p.request),
+            "reason": p.reason,
+        }
         for number, p in enumerate(found.places, start=1)
     ]
 
@@ -192,14 +231,23 @@ def _signals(found: Eviction) -> Rows:
 @rows.of(Events)
 def _events(found: Events) -> Rows:
     return [
-        {"time": clock(e.time), "component": e.component + f" ({e.via})" * bool(e.via), "reason": e.reason, "object": e.name, "message": e.message}
+        {
+            "time": clock(e.time),
+            "component": e.component + f" ({e.via})" * bool(e.via),
+            "reason": e.reason,
+            "object": e.name,
+            "message": e.message,
+        }
         for e in found
     ]
 
 
 @rows.of(Timeline)
 def _timeline(found: Timeline) -> Rows:
-    return [{"object": s.name, "node": s.node, "state": s.state, "from": clock(s.start), "to": clock(s.end)} for s in found.spans]
+    return [
+        {"object": s.name, "node": s.node, "state": s.state, "from": clock(s.start), "to": clock(s.end)}
+        for s in found.spans
+    ]
 
 
 @rows.of(Placements)
@@ -224,7 +272,14 @@ def _listing(found: Listing) -> Rows:
 @rows.of(Endpoints)
 def _endpoints(found: Endpoints) -> Rows:
     return [
-        {"pod": e.pod, "address": e.address, "ports": ",".join(map(str, e.ports)), "ready": e.ready, "serving": e.serving, "terminating": e.terminating}
+        {
+            "pod": e.pod,
+            "address": e.address,
+            "ports": ",".join(map(str, e.ports)),
+            "ready": e.ready,
+            "serving": e.serving,
+            "terminating": e.terminating,
+        }
         for e in found.items
     ]
 
@@ -246,7 +301,9 @@ def _fit(found: Fit) -> Rows:
 
 @rows.of(Drain)
 def _drain(found: Drain) -> Rows:
-    return [{"pod": f.pod.title, "was on": f.pod.node_name, "outcome": f.outcome, "detail": f.detail} for f in found.fates]
+    return [
+        {"pod": f.pod.title, "was on": f.pod.node_name, "outcome": f.outcome, "detail": f.detail} for f in found.fates
+    ]
 
 
 @rows.of(Comparison)

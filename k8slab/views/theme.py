@@ -63,7 +63,9 @@ def png(figure: Figure, dpi: int = 140, compression: int = 6) -> bytes:
     before, buffer = figure.dpi, io.BytesIO()
     figure.set_dpi(dpi)
     try:
-        FigureCanvasAgg(figure).print_png(buffer, metadata={"Software": None}, pil_kwargs={"compress_level": compression})  # type: ignore[no-untyped-call]
+        FigureCanvasAgg(figure).print_png(
+            buffer, metadata={"Software": None}, pil_kwargs={"compress_level": compression}
+        )  # type: ignore[no-untyped-call]
     finally:
         figure.set_dpi(before)
     return buffer.getvalue()

@@ -24,7 +24,9 @@ def _range(**bounds: Json) -> Json:
 
 
 def _quota(**hard: str) -> Json:
-    return thing("ResourceQuota", "budget", spec={"hard": {name.replace("_", "."): value for name, value in hard.items()}})
+    return thing(
+        "ResourceQuota", "budget", spec={"hard": {name.replace("_", "."): value for name, value in hard.items()}}
+    )
 
 
 @new_exercise("13-default", "Which request is stored?")
@@ -33,14 +35,28 @@ def default(dice: Dice) -> Problem:
     policy = _range(default=amounts(most), **dice.pick([{"defaultRequest": amounts(asked)}] * 2 + [{}]))
     manifest = pod("web", container(limits=dice.pick([amounts(own), None])))
     admission = running(node(), policy).admit(manifest)
-    changes = [f"- {stage.name} sets `{field}` to {new}." for stage in admission.stages for field, _, new in stage.changes if "cpu" in field]
+    changes = [
+        f"- {stage.name} sets `{field}` to {new}."
+        for stage in admission.stages
+        for field, _, new in stage.changes
+        if "cpu" in field
+    ]
     return Predict(
         question=f"What CPU request does the stored pod have?{shown(policy, manifest)}",
         answer=admission.stored().containers[0].requests["cpu"].milli,
         form="cpu",
-        hints=["Defaulting runs before the LimitRange, and copies a limit into a missing request.", "With no `defaultRequest`, `default` stands in."],
+        hints=[
+            "Defaulting runs before the LimitRange, and copies a limit into a missing request.",
+            "With no `defaultRequest`, `default` stands in.",
+        ],
         working="\n".join(changes),
-        mistakes=[Mistake("the LimitRange comes first", asked, "By the time that the LimitRange looks, the request may be set already.")],
+        mistakes=[
+            Mistake(
+                "the LimitRange comes first",
+                asked,
+                "By the time that the LimitRange looks, the request may be set already.",
+            )
+        ],
     )
 
 
@@ -48,16 +64,30 @@ def default(dice: Dice) -> Problem:
 def stage(dice: Dice) -> Problem:
     usual = dice.between(400, 600, 100)
     policies = _range(default=amounts(usual), max=amounts(usual + 1000)), _quota(requests_cpu=f"{usual + 500}m")
-    shapes = [(amounts(usual + 100), None), (amounts(usual - 100), None), (amounts(100), amounts(usual + 1100)), (None, amounts(usual + 700))]
+    shapes = [
+        (amounts(usual + 100), None),
+        (amounts(usual - 100), None),
+        (amounts(100), amounts(usual + 1100)),
+        (None, amounts(usual + 700)),
+    ]
     manifest = pod("web", container("app", *dice.pick(shapes)))
     admission = running(node(), *policies).admit(manifest)
     return Predict(
         question=f"The namespace is empty. What refuses this pod?{shown(*policies, manifest)}",
         answer="nothing" if admission.admitted else admission.stages[-1].name.split()[0],
         choices=["nothing", "Validation", "LimitRange", "ResourceQuota"],
-        hints=["Fill in the defaults first.", "Then check in order: is the request above the limit? Is a bound broken? Is the quota passed?"],
-        working="It passes every stage." if not admission.refusal else f"{admission.stages[-1].name}: {admission.refusal.problems[0].cause}.",
-        mistakes=[Mistake("validating before the defaults", "nothing", "Check the pod as it is after the defaults are filled in.")],
+        hints=[
+            "Fill in the defaults first.",
+            "Then check in order: is the request above the limit? Is a bound broken? Is the quota passed?",
+        ],
+        working="It passes every stage."
+        if not admission.refusal
+        else f"{admission.stages[-1].name}: {admission.refusal.problems[0].cause}.",
+        mistakes=[
+            Mistake(
+                "validating before the defaults", "nothing", "Check the pod as it is after the defaults are filled in."
+            )
+        ],
     )
 
 
@@ -65,7 +95,9 @@ def stage(dice: Dice) -> Problem:
 def quota(dice: Dice) -> Problem:
     asked, most, budget = dice.between(100, 300, 100), dice.between(400, 700, 100), dice.between(1000, 2000, 500)
     policy = _quota(requests_cpu=f"{budget}m", limits_cpu=f"{budget + 1000}m")
-    cluster = running(node(cpu=16_000), policy, deployment(10, pod("web", container("app", amounts(asked), amounts(most)))))
+    cluster = running(
+        node(cpu=16_000), policy, deployment(10, pod("web", container("app", amounts(asked), amounts(most))))
+    )
     return Predict(
         question=f"A Deployment wants 10 pods. Each requests {asked}m and is limited to {most}m. How many are created?{shown(policy)}",
         answer=len(cluster.pods),

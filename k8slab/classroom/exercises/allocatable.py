@@ -20,9 +20,22 @@ from k8slab.objects.quantity import Mi
 
 
 def _reserved(dice: Dice) -> tuple[str, Cluster, tuple[int, int, int, int]]:
-    sizes = dice.pick([8000, 12_000, 16_000]), dice.between(400, 1000, 100), dice.between(200, 800, 100), dice.between(100, 500, 100)
-    config = kubelet(kubeReserved=amounts(memory=sizes[1]), systemReserved=amounts(memory=sizes[2]), evictionHard={"memory.available": f"{sizes[3]}Mi"})
-    return f"A node has {sizes[0]}Mi of memory, and this configuration.{shown(config)}", running(node(memory=sizes[0]), config), sizes
+    sizes = (
+        dice.pick([8000, 12_000, 16_000]),
+        dice.between(400, 1000, 100),
+        dice.between(200, 800, 100),
+        dice.between(100, 500, 100),
+    )
+    config = kubelet(
+        kubeReserved=amounts(memory=sizes[1]),
+        systemReserved=amounts(memory=sizes[2]),
+        evictionHard={"memory.available": f"{sizes[3]}Mi"},
+    )
+    return (
+        f"A node has {sizes[0]}Mi of memory, and this configuration.{shown(config)}",
+        running(node(memory=sizes[0]), config),
+        sizes,
+    )
 
 
 @new_exercise("12-memory", "What is allocatable?")
@@ -34,7 +47,13 @@ def memory(dice: Dice) -> Problem:
         form="bytes",
         hints=["Three things come off the capacity."],
         working=f"{capacity}Mi − {kube}Mi − {system}Mi − {hard}Mi.",
-        mistakes=[Mistake("forgetting the eviction threshold", (capacity - kube - system) * Mi, "The hard threshold comes off too.")],
+        mistakes=[
+            Mistake(
+                "forgetting the eviction threshold",
+                (capacity - kube - system) * Mi,
+                "The hard threshold comes off too.",
+            )
+        ],
     )
 
 
@@ -45,9 +64,18 @@ def kubepods(dice: Dice) -> Problem:
         question=f"{story}What is the memory limit of the `kubepods` cgroup?",
         answer=cluster.nodes["node-1"].cgroups()["kubepods"].controls.memory,
         form="bytes",
-        hints=["The kubelet should evict before the kernel kills.", "So the limit lies above the point where eviction starts."],
+        hints=[
+            "The kubelet should evict before the kernel kills.",
+            "So the limit lies above the point where eviction starts.",
+        ],
         working=f"{capacity}Mi − {kube}Mi − {system}Mi. The threshold of {hard}Mi stays in.",
-        mistakes=[Mistake("the limit is allocatable", (capacity - kube - system - hard) * Mi, "That is allocatable. The limit is higher by the threshold.")],
+        mistakes=[
+            Mistake(
+                "the limit is allocatable",
+                (capacity - kube - system - hard) * Mi,
+                "That is allocatable. The limit is higher by the threshold.",
+            )
+        ],
     )
 
 
@@ -74,16 +102,28 @@ def reserve(dice: Dice) -> Problem:
 
     return Fix(
         question=f"A node has 8192Mi. Its own programs hold {own}Mi, and hang without {cache}Mi of page cache. A pod with no limit leaks 500Mi a second.",
-        context=text(node(notes={"usage": f"memory={own}Mi, cache={cache}Mi"}), pod("greedy", notes={"usage": "memory=100Mi, leak=500Mi"})),
+        context=text(
+            node(notes={"usage": f"memory={own}Mi, cache={cache}Mi"}),
+            pod("greedy", notes={"usage": "memory=100Mi, leak=500Mi"}),
+        ),
         start=config(0),
         solution=config(own + cache),
         editable=["* systemReserved.*", "* kubeReserved.*"],
         script=[["use", "greedy", {"memory": f"{8192 - own - cache + 1}Mi", "leak": 0}], ["run", "2s"]],
         goals=[
             Goal("the node does not hang", "events:Starved", "", "==", 0),
-            Goal("at most 200Mi more is reserved than it has to be", "allocatable:memory", "node-1", ">=", (8192 - own - cache - 300) * Mi),
+            Goal(
+                "at most 200Mi more is reserved than it has to be",
+                "allocatable:memory",
+                "node-1",
+                ">=",
+                (8192 - own - cache - 300) * Mi,
+            ),
         ],
-        hints=["The leak is too fast for the kubelet. Only the limit on `kubepods` can stop it.", "Reserve what the host holds, and the cache that it needs."],
+        hints=[
+            "The leak is too fast for the kubelet. Only the limit on `kubepods` can stop it.",
+            "Reserve what the host holds, and the cache that it needs.",
+        ],
         working=f"With {own + cache}Mi reserved, the kernel kills inside `kubepods` before the host is squeezed.",
         mistakes=[Mistake("forgetting the host's page cache", config(own), "The host needs its page cache too.")],
     )

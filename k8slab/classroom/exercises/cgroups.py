@@ -51,7 +51,9 @@ def weight(dice: Dice) -> Problem:
         form="number",
         hints=["Add the requests, and turn the sum into shares.", "weight = 1 + (shares − 2) × 9999 // 262142"],
         working=f"It comes from {found.files['cpu.weight'].why}.",
-        mistakes=[Mistake("weight is shares", formulas.shares(first + second), "Those are v1's shares. v2 has its own scale.")],
+        mistakes=[
+            Mistake("weight is shares", formulas.shares(first + second), "Those are v1's shares. v2 has its own scale.")
+        ],
     )
 
 
@@ -65,7 +67,13 @@ def quota(dice: Dice) -> Problem:
         form="number",
         hints=["N is the microseconds of CPU time in each period of 100000."],
         working=f"It comes from {found.files['cpu.max'].why}.",
-        mistakes=[Mistake("the request sets the quota", formulas.quota(asked), "The request sets the weight. The limit sets the quota.")],
+        mistakes=[
+            Mistake(
+                "the request sets the quota",
+                formulas.quota(asked),
+                "The request sets the weight. The limit sets the quota.",
+            )
+        ],
     )
 
 
@@ -83,7 +91,15 @@ def pod_limit(dice: Dice) -> Problem:
         start=manifest(0, 0),
         solution=manifest(log, log),
         editable=["* spec.containers.log.resources.*", "* spec.initContainers.setup.resources.*"],
-        goals=[Goal(f"the pod's `memory.max` is exactly {app + log}Mi", "cgroup file:node-1:memory.max", "web", "==", str((app + log) * Mi))],
+        goals=[
+            Goal(
+                f"the pod's `memory.max` is exactly {app + log}Mi",
+                "cgroup file:node-1:memory.max",
+                "web",
+                "==",
+                str((app + log) * Mi),
+            )
+        ],
         hints=["A pod has a limit only if every container has one.", "In 1.34, that includes init containers."],
         working=f"`log` gets {log}Mi. `setup` needs any limit up to {app + log}Mi.",
         mistakes=[Mistake("ignoring init containers", manifest(0, log), "The init container needs a limit too.")],

@@ -31,7 +31,15 @@ _STEPS = {
     "AddressAssigned": "has the pod connected to the network",
     "RulesSynced": "changes a node's rules so that the Service reaches a new pod",
 }
-_COMPONENTS = ("kubectl", "api-server", "deployment-controller", "replicaset-controller", "scheduler", "kubelet", "kube-proxy")
+_COMPONENTS = (
+    "kubectl",
+    "api-server",
+    "deployment-controller",
+    "replicaset-controller",
+    "scheduler",
+    "kubelet",
+    "kube-proxy",
+)
 
 
 def _service(name: str, selector: Json) -> Json:
@@ -48,7 +56,10 @@ def who(dice: Dice) -> Problem:
         question=f"You apply a Deployment and a Service called `{name}`. Which component {_STEPS[reason]}?",
         answer=event.component,
         choices=_COMPONENTS,
-        hints=["Each component does one step, and learns of it from the API server.", "Step through the events in this chapter's widget."],
+        hints=[
+            "Each component does one step, and learns of it from the API server.",
+            "Step through the events in this chapter's widget.",
+        ],
         working=f"The event is:{told(event)}",
         mistakes=[Mistake("kubectl does the work", "kubectl", "kubectl only sends your manifest to the API server.")],
     )
@@ -56,7 +67,10 @@ def who(dice: Dice) -> Problem:
 
 @new_exercise("01-selector", "Read a selector")
 def selector(dice: Dice) -> Problem | None:
-    labels = {name: {"tier": dice.pick(["web", "db"])} | dice.pick([{"env": "prod"}, {"env": "test"}, {}]) for name in names(dice, 5)}
+    labels = {
+        name: {"tier": dice.pick(["web", "db"])} | dice.pick([{"env": "prod"}, {"env": "test"}, {}])
+        for name in names(dice, 5)
+    }
     tier, env = dice.pick(["web", "db"]), dice.pick(["prod", "test"])
     cluster = running(node(), *(pod(name, labels=own) for name, own in labels.items()))
 
@@ -74,7 +88,11 @@ def selector(dice: Dice) -> Problem | None:
         hints=["A comma means *and*.", "`!=` is also true for a pod that has no such label."],
         working=f"`tier={tier}` leaves {listed(picked(f'tier={tier}'))}. Then drop those with `env={env}`.",
         mistakes=[
-            Mistake("reading a comma as or", sorted({*picked(f"tier={tier}"), *picked(f"env!={env}")}), "Both tests must hold."),
+            Mistake(
+                "reading a comma as or",
+                sorted({*picked(f"tier={tier}"), *picked(f"env!={env}")}),
+                "Both tests must hold.",
+            ),
             Mistake("!= needs the label", picked(f"{query},env"), "A pod with no `env` label passes `!=` too."),
         ],
     )
@@ -87,7 +105,11 @@ def pool(dice: Dice) -> Problem:
     other = deployment(dice.between(1, 2), sized("quiet", size))
 
     def placed(*documents: Json) -> int:
-        return sum(bool(p.node_name) for p in running(*documents, deployment(wanted, sized("busy", size))).pods if "busy" in p.name)
+        return sum(
+            bool(p.node_name)
+            for p in running(*documents, deployment(wanted, sized("busy", size))).pods
+            if "busy" in p.name
+        )
 
     return Predict(
         question=f"Two teams each own {each} nodes with 4 CPUs. Every pod requests {size}m. The quiet team runs "
@@ -95,9 +117,14 @@ def pool(dice: Dice) -> Problem:
         "quiet team's pods stay, how many of the busy team's pods run?",
         answer=placed(*nodes, other),
         form="number",
-        hints=["Count how many pods the whole pool holds.", "Take away the quiet team's. The busy team needs no more than it wants."],
+        hints=[
+            "Count how many pods the whole pool holds.",
+            "Take away the quiet team's. The busy team needs no more than it wants.",
+        ],
         working=f"The pool holds {2 * each} × {4000 // size} pods, less the quiet team's {other['spec']['replicas']}; at most {wanted}.",
-        mistakes=[Mistake("keeping the pools apart", placed(*nodes[:each]), "That is what fits on the team's own nodes.")],
+        mistakes=[
+            Mistake("keeping the pools apart", placed(*nodes[:each]), "That is what fits on the team's own nodes.")
+        ],
     )
 
 
@@ -114,7 +141,9 @@ def service(dice: Dice) -> Problem:
         goals=[Goal(f"the Service has exactly {replicas} ready endpoints", "endpoints", name, "==", replicas)],
         hints=["A pod must have every label in the selector, letter for letter."],
         working="A Service knows its pods only by their labels.",
-        mistakes=[Mistake("selecting the wrong pods", text(_service(name, {"app": other})), "That selects the other pods.")],
+        mistakes=[
+            Mistake("selecting the wrong pods", text(_service(name, {"app": other})), "That selects the other pods.")
+        ],
     )
 
 
@@ -129,6 +158,14 @@ def write_selector(dice: Dice) -> Problem:
         "return all(labels.get(key) == value for key, value in selector.items())",
         [({"app": "x"}, {"app": "x", "env": dice.pick("xy")}), ({}, {}), *((some(), some()) for _ in range(30))],
         lambda selector, labels: Selector.of(selector).matches(labels),
-        ["Every pair in the selector must be among the labels.", "The pod may have more labels. An empty selector picks everything."],
-        {"labels must equal the selector": (lambda selector, labels: selector == labels, "A pod may have more labels.")},
+        [
+            "Every pair in the selector must be among the labels.",
+            "The pod may have more labels. An empty selector picks everything.",
+        ],
+        {
+            "labels must equal the selector": (
+                lambda selector, labels: selector == labels,
+                "A pod may have more labels.",
+            )
+        },
     )

@@ -32,10 +32,19 @@ def share(dice: Dice) -> Problem | None:
     found = running(node(cpu=cores), *pods).nodes["node-1"].cpu("v1")
     return Predict(
         question=f"Three Burstable pods with no limits share {cores}m, under cgroup v1. How much does `a` get?"
-        + grid(["pod", "requests", "wants"], [(name, f"{cpu}m", "all it can get" if wants == cores else f"{wants}m") for name, (cpu, wants) in asked.items()]),
+        + grid(
+            ["pod", "requests", "wants"],
+            [
+                (name, f"{cpu}m", "all it can get" if wants == cores else f"{wants}m")
+                for name, (cpu, wants) in asked.items()
+            ],
+        ),
         answer=round(found["a/app"].gets),
         form="cpu",
-        hints=["`c` wants less than its part, so it gets what it wants.", "The other two split the rest in the ratio of their requests."],
+        hints=[
+            "`c` wants less than its part, so it gets what it wants.",
+            "The other two split the rest in the ratio of their requests.",
+        ],
         working=f"({cores}m − {modest}m) × {mine} / ({mine} + {theirs}).",
         mistakes=[
             Mistake("a request is a ceiling", mine, "A request is a weight. Only a limit is a ceiling."),
@@ -53,9 +62,18 @@ def latency(dice: Dice) -> Problem:
         f"threads each start {work} ms of work. After how many milliseconds are they done?",
         answer=found.latency,
         form="number",
-        hints=[f"Each period allows {limit // 10} ms of CPU time, for all threads together.", "Count the full periods. In the last, the threads share what is left."],
+        hints=[
+            f"Each period allows {limit // 10} ms of CPU time, for all threads together.",
+            "Count the full periods. In the last, the threads share what is left.",
+        ],
         working=f"There are {threads * work} ms of work. {len(found.periods) - 1} full periods pass, and the rest takes {found.periods[-1].ran:g} ms.",
-        mistakes=[Mistake("each thread has its own quota", throttling(f"{limit}m", work=f"{work}ms").latency, "The threads share one budget.")],
+        mistakes=[
+            Mistake(
+                "each thread has its own quota",
+                throttling(f"{limit}m", work=f"{work}ms").latency,
+                "The threads share one budget.",
+            )
+        ],
     )
 
 
@@ -64,15 +82,32 @@ def exclusive(dice: Dice) -> Problem:
     policy = dice.pick(["static", "static", "static", "none"])
     sizes = {"db": dice.pick([1000, 2000, 3000]), "cache": dice.pick([1000, 1500, 2000, 2500])}
     limits = {name: amounts(cpu, 512) for name, cpu in sizes.items()}
-    manifest = pod("store", container("db", limits=limits["db"]), container("cache", dice.pick([None, None, None, amounts(memory=256)]), limits["cache"]))
-    found = running(node(cpu=8000), kubelet(cpuManagerPolicy=policy, kubeReserved=amounts(1000)), manifest).nodes["node-1"].cpusets()
+    manifest = pod(
+        "store",
+        container("db", limits=limits["db"]),
+        container("cache", dice.pick([None, None, None, amounts(memory=256)]), limits["cache"]),
+    )
+    found = (
+        running(node(cpu=8000), kubelet(cpuManagerPolicy=policy, kubeReserved=amounts(1000)), manifest)
+        .nodes["node-1"]
+        .cpusets()
+    )
     return Predict(
         question=f"The kubelet has `cpuManagerPolicy: {policy}`. How many CPUs do this pod's containers get to themselves, in all?{shown(manifest)}",
         answer=sum(map(len, found.exclusive.values())),
         form="number",
-        hints=["It takes the static policy, and a Guaranteed pod.", "Then each container with a whole number of CPUs gets them."],
+        hints=[
+            "It takes the static policy, and a Guaranteed pod.",
+            "Then each container with a whole number of CPUs gets them.",
+        ],
         working=told(found),
-        mistakes=[Mistake("whole CPUs are enough", sum(cpu // 1000 for cpu in sizes.values()), "Check the policy, the class, and each container's number.")],
+        mistakes=[
+            Mistake(
+                "whole CPUs are enough",
+                sum(cpu // 1000 for cpu in sizes.values()),
+                "Check the policy, the class, and each container's number.",
+            )
+        ],
     )
 
 

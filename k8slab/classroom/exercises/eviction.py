@@ -31,13 +31,18 @@ Row = tuple[str, int, int, int]  # name, priority, and the MiB that it requests 
 
 def _rows(dice: Dice, count: int) -> list[Row]:
     """No two are equally far from their request."""
-    rows = [(name, dice.pick([0, 0, 100]), dice.pick([0, 500, 1000, 1500]), dice.between(100, 1900, 200)) for name in names(dice, count)]
+    rows = [
+        (name, dice.pick([0, 0, 100]), dice.pick([0, 500, 1000, 1500]), dice.between(100, 1900, 200))
+        for name in names(dice, count)
+    ]
     return rows if len({used - asked for _, _, asked, used in rows}) == count else _rows(dice, count)
 
 
 def _pod(row: Row, pinned: bool = False) -> Json:
     name, level, asked, used = row
-    own = container(limits=amounts(100, asked)) if pinned and asked > used else container(requests=amounts(memory=asked))
+    own = (
+        container(limits=amounts(100, asked)) if pinned and asked > used else container(requests=amounts(memory=asked))
+    )
     return pod(name, own, notes={"usage": f"memory={used}Mi"}, priorityClassName=ranked(level), nodeName="node-1")
 
 
@@ -52,16 +57,34 @@ def order(dice: Dice) -> Problem:
     kinds = {place.pod.name: qos(place.pod) for place in found.places}
     return Predict(
         question="A node is short of memory. In which order would the kubelet evict these pods?"
-        + grid(["pod", "class", "priority", "requests", "uses"], [(n, kinds[n], level, f"{asked}Mi", f"{used}Mi") for n, level, asked, used in rows]),
+        + grid(
+            ["pod", "class", "priority", "requests", "uses"],
+            [(n, kinds[n], level, f"{asked}Mi", f"{used}Mi") for n, level, asked, used in rows],
+        ),
         answer=found.ranking,
         form="order",
         choices=[row[0] for row in rows],
-        hints=["Split them: above the request, or not.", "Within each group, lower priority first; then the larger usage minus request."],
+        hints=[
+            "Split them: above the request, or not.",
+            "Within each group, lower priority first; then the larger usage minus request.",
+        ],
         working="\n".join(f"{n}. `{place.pod.name}`: {place.reason}" for n, place in enumerate(found.places, start=1)),
         mistakes=[
-            Mistake("ranking by QoS class", sorted(found.ranking, key=lambda name: -CLASSES.index(kinds[name])), "The kubelet never looks at the class."),
-            Mistake("ranking by usage", [row[0] for row in sorted(rows, key=lambda row: -row[3])], "What counts is usage against the request."),
-            Mistake("priority comes first", [p.pod.name for p in sorted(found.places, key=lambda p: p.pod.priority)], "Being above the request comes before priority."),
+            Mistake(
+                "ranking by QoS class",
+                sorted(found.ranking, key=lambda name: -CLASSES.index(kinds[name])),
+                "The kubelet never looks at the class.",
+            ),
+            Mistake(
+                "ranking by usage",
+                [row[0] for row in sorted(rows, key=lambda row: -row[3])],
+                "What counts is usage against the request.",
+            ),
+            Mistake(
+                "priority comes first",
+                [p.pod.name for p in sorted(found.places, key=lambda p: p.pod.priority)],
+                "Being above the request comes before priority.",
+            ),
         ],
     )
 
@@ -88,7 +111,11 @@ def defaults(dice: Dice) -> Problem:
 @new_exercise("10-when", "When is it gone?")
 def when(dice: Dice) -> Problem:
     wait, cap, own = dice.between(30, 120, 30), dice.between(10, 40, 10), dice.pick([15, 25, 60])
-    config = kubelet(evictionSoft={"memory.available": "1Gi"}, evictionSoftGracePeriod={"memory.available": f"{wait}s"}, evictionMaxPodGracePeriod=cap)
+    config = kubelet(
+        evictionSoft={"memory.available": "1Gi"},
+        evictionSoftGracePeriod={"memory.available": f"{wait}s"},
+        evictionMaxPodGracePeriod=cap,
+    )
     cluster = running(node(), config, pod("web", notes={"usage": "memory=7500Mi"}, terminationGracePeriodSeconds=own))
     seen = cluster.run("5m").only("ThresholdCrossed")[0].time
     gone = next(span.start for span in cluster.timeline().spans if span.state == "Evicted")
@@ -97,9 +124,18 @@ def when(dice: Dice) -> Problem:
         f"and ignores SIGTERM. How long after that first sight is it killed?{shown(config)}",
         answer=gone - seen,
         form="seconds",
-        hints=["Two periods follow one another.", "The second is the pod's own, capped by `evictionMaxPodGracePeriod`."],
+        hints=[
+            "Two periods follow one another.",
+            "The second is the pod's own, capped by `evictionMaxPodGracePeriod`.",
+        ],
         working=f"The threshold must stay crossed for {wait}s. Then the pod gets the smaller of {own}s and {cap}s.",
-        mistakes=[Mistake("the soft grace period is the shutdown time", wait, "That is only how long the threshold must stay crossed.")],
+        mistakes=[
+            Mistake(
+                "the soft grace period is the shutdown time",
+                wait,
+                "That is only how long the threshold must stay crossed.",
+            )
+        ],
     )
 
 
@@ -117,16 +153,27 @@ def admit(dice: Dice) -> Problem:
     machine = node()
     machine["status"]["conditions"] = [{"type": condition, "status": "True"}]
     view = running(machine).nodes["node-1"]
-    verdicts = {name: view.admit(pod(name) | {"spec": pod(name)["spec"] | kinds[kind]}) for name, kind in chosen.items()}
+    verdicts = {
+        name: view.admit(pod(name) | {"spec": pod(name)["spec"] | kinds[kind]}) for name, kind in chosen.items()
+    }
     return Predict(
         question=f"A node has {condition}. These pods name it in `nodeName`, so no scheduler sees them. Which does the kubelet admit?"
         + grid(["pod", "kind"], chosen.items()),
         answer=[name for name, verdict in verdicts.items() if verdict.admitted],
         form="set",
         choices=list(chosen),
-        hints=["A critical pod always gets in.", "Memory pressure refuses only BestEffort pods that lack the toleration. Disk pressure refuses all others."],
+        hints=[
+            "A critical pod always gets in.",
+            "Memory pressure refuses only BestEffort pods that lack the toleration. Disk pressure refuses all others.",
+        ],
         working="\n".join(f"- {verdict}" for verdict in verdicts.values()),
-        mistakes=[Mistake("pressure refuses every pod", [], "That is the taint, which the scheduler obeys. The kubelet has its own rule.")],
+        mistakes=[
+            Mistake(
+                "pressure refuses every pod",
+                [],
+                "That is the taint, which the scheduler obeys. The kubelet has its own rule.",
+            )
+        ],
     )
 
 
@@ -136,7 +183,13 @@ def save(dice: Dice) -> Problem:
     enough = used - other + 100
 
     def manifest(asked: int, most: int = 0) -> str:
-        return text(pod("reports", container("app", amounts(memory=asked), amounts(memory=most)), notes={"usage": f"memory={used}Mi"}))
+        return text(
+            pod(
+                "reports",
+                container("app", amounts(memory=asked), amounts(memory=most)),
+                notes={"usage": f"memory={used}Mi"},
+            )
+        )
 
     return Fix(
         question=f"`reports` is first in line for eviction. Beside it, the BestEffort pod `scratch` uses {other}Mi. Their priorities are equal.",
@@ -147,7 +200,9 @@ def save(dice: Dice) -> Problem:
         goals=[
             Goal("`scratch` goes first", "first evicted", "node-1", "==", "scratch"),
             Goal("`reports` still runs", "ready", "reports", "==", 1),
-            Goal("`reports` requests at most 100Mi more than it has to", "request:memory", "reports", "<=", enough * Mi),
+            Goal(
+                "`reports` requests at most 100Mi more than it has to", "request:memory", "reports", "<=", enough * Mi
+            ),
         ],
         hints=["Both are above their request, so the larger excess goes first.", f"`scratch` is {other}Mi over."],
         working=f"`reports` must be less than {other}Mi over, so it must request more than {used - other}Mi.",
@@ -169,6 +224,14 @@ def write_rank(dice: Dice) -> Problem:
         """,
         [([list(row) for row in _rows(dice, count)],) for count in (3, 4, 4, 5, 5)],
         lambda pods: _ranking(pods).ranking,
-        ["Sort by a tuple of three things.", "Above the request first; then lower priority; then the larger usage minus request."],
-        {"ranking by usage": (lambda pods: [p[0] for p in sorted(pods, key=lambda p: -p[3])], "What counts is usage against the request.")},
+        [
+            "Sort by a tuple of three things.",
+            "Above the request first; then lower priority; then the larger usage minus request.",
+        ],
+        {
+            "ranking by usage": (
+                lambda pods: [p[0] for p in sorted(pods, key=lambda p: -p[3])],
+                "What counts is usage against the request.",
+            )
+        },
     )

@@ -33,15 +33,31 @@ def rollout(dice: Dice) -> Problem:
         "its image, and no new pod ever gets ready. How many new pods are made?",
         answer=sum(each.containers[0].image == "app:2" for each in cluster.pods),
         form="number",
-        hints=["The surge rounds up, and the unavailable number rounds down.", "Each old pod that is removed makes room for one more new pod."],
+        hints=[
+            "The surge rounds up, and the unavailable number rounds down.",
+            "Each old pod that is removed makes room for one more new pod.",
+        ],
         working=f"{surge}% of {replicas} is {surge * replicas / 100:g}, rounded up. {unavailable}% is {unavailable * replicas / 100:g}, rounded down. Add the two.",
-        mistakes=[Mistake("only the surge makes new pods", -(-surge * replicas // 100), "Old pods are removed at once too, which makes more room.")],
+        mistakes=[
+            Mistake(
+                "only the surge makes new pods",
+                -(-surge * replicas // 100),
+                "Old pods are removed at once too, which makes more room.",
+            )
+        ],
     )
 
 
 @new_exercise("11-scale-down", "Which pod goes?")
 def scale_down(dice: Dice) -> Problem:
-    kinds = dice.shuffled([("Running", True, 0), ("Running", True, -5), ("Running", True, 10), dice.pick([("Running", False, 20), ("Running", True, 5)])])
+    kinds = dice.shuffled(
+        [
+            ("Running", True, 0),
+            ("Running", True, -5),
+            ("Running", True, 10),
+            dice.pick([("Running", False, 20), ("Running", True, 5)]),
+        ]
+    )
     rows = dict(zip(names(dice, 4), kinds, strict=True))
     pods = [pod(name, labels={"app": "web"}, nodeName="node-1") for name in rows]
     for manifest, (phase, ready, cost) in zip(pods, rows.values(), strict=True):
@@ -51,18 +67,29 @@ def scale_down(dice: Dice) -> Problem:
     cluster.scale("web", 2)
     return Predict(
         question="A ReplicaSet is scaled from 4 to 2. Which pods are deleted?"
-        + grid(["pod", "ready", "pod-deletion-cost"], [(name, "yes" if ready else "no", cost) for name, (_, ready, cost) in rows.items()]),
+        + grid(
+            ["pod", "ready", "pod-deletion-cost"],
+            [(name, "yes" if ready else "no", cost) for name, (_, ready, cost) in rows.items()],
+        ),
         answer=[each.name for each in cluster.pods if each.terminating],
         form="set",
         choices=list(rows),
         hints=["A pod that is not ready goes before any that is.", "Then the lower cost goes first."],
         working="Not ready comes first, whatever its cost. Among the ready pods, the cheapest go.",
-        mistakes=[Mistake("cost comes first", sorted(rows, key=lambda name: rows[name][2])[:2], "Readiness is compared before cost.")],
+        mistakes=[
+            Mistake(
+                "cost comes first",
+                sorted(rows, key=lambda name: rows[name][2])[:2],
+                "Readiness is compared before cost.",
+            )
+        ],
     )
 
 
 def _loss(seconds: int | None) -> Json:
-    return deployment(1, pod("web", tolerations=[{**_UNREACHABLE, "tolerationSeconds": seconds}] * (seconds is not None)))
+    return deployment(
+        1, pod("web", tolerations=[{**_UNREACHABLE, "tolerationSeconds": seconds}] * (seconds is not None))
+    )
 
 
 @new_exercise("11-lost", "How long is it down?")
@@ -76,9 +103,16 @@ def lost(dice: Dice) -> Problem:
         question=f"In {release}, a node stops just after a heartbeat. A Deployment's pod on it {own}. How long until its replacement is made?",
         answer=events.only("SuccessfulCreate")[0].time,
         form="seconds",
-        hints=["First the node must be missed: 50 seconds in 1.34, and 40 in 1.16.", "Then the toleration runs out. The default is 300 seconds."],
+        hints=[
+            "First the node must be missed: 50 seconds in 1.34, and 40 in 1.16.",
+            "Then the toleration runs out. The default is 300 seconds.",
+        ],
         working=told(events.only("NodeNotReady", "TaintManagerEviction", "SuccessfulCreate")),
-        mistakes=[Mistake("forgetting the missed heartbeats", seconds or 300, "The toleration starts only when the taint is set.")],
+        mistakes=[
+            Mistake(
+                "forgetting the missed heartbeats", seconds or 300, "The toleration starts only when the taint is set."
+            )
+        ],
     )
 
 
@@ -93,7 +127,16 @@ def faster(dice: Dice) -> Problem:
         editable=["* spec.template.spec.tolerations.*"],
         script=[["fail", "a"], ["run", deadline]],
         goals=[Goal(f"a new pod is ready within {deadline} seconds", "ready", "web", "==", 1)],
-        hints=["Tolerate `node.kubernetes.io/unreachable` with the effect `NoExecute`, for a shorter time.", "The node is missed after 50 seconds."],
+        hints=[
+            "Tolerate `node.kubernetes.io/unreachable` with the effect `NoExecute`, for a shorter time.",
+            "The node is missed after 50 seconds.",
+        ],
         working=f"50 seconds pass before the taint, so the toleration may last {deadline - 50} at most.",
-        mistakes=[Mistake("forgetting the missed heartbeats", text(_loss(deadline)), "The toleration starts only when the taint is set.")],
+        mistakes=[
+            Mistake(
+                "forgetting the missed heartbeats",
+                text(_loss(deadline)),
+                "The toleration starts only when the taint is set.",
+            )
+        ],
     )

@@ -28,7 +28,11 @@ def _kernel(capacity: int, *pods: Json, release: str = "1.34") -> OomRanking:
 
 
 def _adjustment(request: int, capacity: int) -> int:
-    return next(p.adjust for p in _kernel(capacity, sized("p", 100, request, nodeName="node-1")).processes if p.container == "app")
+    return next(
+        p.adjust
+        for p in _kernel(capacity, sized("p", 100, request, nodeName="node-1")).processes
+        if p.container == "app"
+    )
 
 
 @new_exercise("09-adjust", "Work out oom_score_adj")
@@ -53,14 +57,31 @@ def victim(dice: Dice) -> Problem | None:
         return None
     return Predict(
         question="A node of 10000Mi runs out of memory. Each pod has one process and no limits. Which pod's is killed?"
-        + grid(["pod", "requests", "uses"], [(name, f"{asked}Mi" if asked else "nothing", f"{used}Mi") for name, asked, used in rows]),
+        + grid(
+            ["pod", "requests", "uses"],
+            [(name, f"{asked}Mi" if asked else "nothing", f"{used}Mi") for name, asked, used in rows],
+        ),
         answer=first.pod.name,
         choices=[name for name, _, _ in rows],
-        hints=["Find each `oom_score_adj`.", "Add what the process uses, in thousandths of the node. The highest goes."],
-        working=grid(["process", "oom_score_adj", "score"], [(p.name, p.adjust, round(p.score(found.limit))) for p in found.processes[:3]]),
+        hints=[
+            "Find each `oom_score_adj`.",
+            "Add what the process uses, in thousandths of the node. The highest goes.",
+        ],
+        working=grid(
+            ["process", "oom_score_adj", "score"],
+            [(p.name, p.adjust, round(p.score(found.limit))) for p in found.processes[:3]],
+        ),
         mistakes=[
-            Mistake("the biggest is killed", max(rows, key=lambda row: row[2])[0], "The adjustment counts as well as the size."),
-            Mistake("ranking by QoS class", min(rows, key=lambda row: row[1])[0], "The size counts as well as the adjustment."),
+            Mistake(
+                "the biggest is killed",
+                max(rows, key=lambda row: row[2])[0],
+                "The adjustment counts as well as the size.",
+            ),
+            Mistake(
+                "ranking by QoS class",
+                min(rows, key=lambda row: row[1])[0],
+                "The size counts as well as the adjustment.",
+            ),
         ],
     )
 
@@ -97,7 +118,13 @@ def limit(dice: Dice) -> Problem:
         goals=[
             Goal("it is not killed", "events:OOMKilled", "web", "==", 0),
             Goal("it still has a memory limit", "limit:memory", "web", ">=", 1),
-            Goal("the limit is at most 100Mi above what it needs to survive", "limit:memory", "web", "<=", (used + 100) * Mi),
+            Goal(
+                "the limit is at most 100Mi above what it needs to survive",
+                "limit:memory",
+                "web",
+                "<=",
+                (used + 100) * Mi,
+            ),
         ],
         hints=["The request plays no part in this kill.", "The kernel takes page cache back before it kills."],
         working=f"Only the {used}Mi that cannot be taken back must fit under the limit.",
@@ -114,8 +141,21 @@ def write_adjust(dice: Dice) -> Problem:
         "adjustment(request, capacity)",
         "Return a Burstable container's `oom_score_adj` in 1.34. Both arguments are in MiB.",
         "return min(max(1000 - 1000 * request // capacity, 3), 999)",
-        [(dice.between(100, 4000, 100), 8000), (0, 8000), (7999, 8000), *((dice.between(1, 4096), dice.pick([4096, 16_384])) for _ in range(4))],
+        [
+            (dice.between(100, 4000, 100), 8000),
+            (0, 8000),
+            (7999, 8000),
+            *((dice.between(1, 4096), dice.pick([4096, 16_384])) for _ in range(4)),
+        ],
         _adjustment,
-        ["1000, less the request in thousandths of the node.", "It must stay below BestEffort's 1000, and it is never below 3."],
-        {"forgetting the bounds": (lambda request, capacity: 1000 - 1000 * request // capacity, "Keep it from 3 to 999.")},
+        [
+            "1000, less the request in thousandths of the node.",
+            "It must stay below BestEffort's 1000, and it is never below 3.",
+        ],
+        {
+            "forgetting the bounds": (
+                lambda request, capacity: 1000 - 1000 * request // capacity,
+                "Keep it from 3 to 999.",
+            )
+        },
     )

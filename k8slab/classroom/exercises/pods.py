@@ -33,7 +33,10 @@ def shared(dice: Dice) -> Problem:
         answer=[kind for kind in KINDS if found.holder(first, kind) == found.holder(second, kind)],
         form="set",
         choices=KINDS,
-        hints=["Pause holds three namespaces for every pod.", "Two containers that both use the host's namespace share it too."],
+        hints=[
+            "Pause holds three namespaces for every pod.",
+            "Two containers that both use the host's namespace share it too.",
+        ],
         working=str(found),
         mistakes=[Mistake("a pod shares everything", KINDS, "Each container always has its own mounts.")],
     )
@@ -41,7 +44,9 @@ def shared(dice: Dice) -> Problem:
 
 @new_exercise("02-pid-1", "Who is PID 1?")
 def pid_1(dice: Dice) -> Problem:
-    first, second, manifest = _two(dice, **{dice.pick(["shareProcessNamespace", "hostPID", "hostNetwork", "hostIPC"]): True})
+    first, second, manifest = _two(
+        dice, **{dice.pick(["shareProcessNamespace", "hostPID", "hostNetwork", "hostIPC"]): True}
+    )
     found = sandbox(manifest).ps(second)
     return Predict(
         question=f"You run `ps` in `{second}`. Each container's process has the container's name. Which is PID 1?{shown(manifest)}",
@@ -65,7 +70,13 @@ def killed(dice: Dice) -> Problem:
         choices=[first, second],
         hints=["Do the shared namespaces still have their holder?", "Then look at `restartPolicy`."],
         working=str(after),
-        mistakes=[Mistake("the pod restarts as a whole", [first, second], "Only the death of pause stops them all, and `Never` restarts nothing.")],
+        mistakes=[
+            Mistake(
+                "the pod restarts as a whole",
+                [first, second],
+                "Only the death of pause stops them all, and `Never` restarts nothing.",
+            )
+        ],
     )
 
 
@@ -75,7 +86,10 @@ def ports(dice: Dice) -> Problem:
 
     def manifest(declared: int, opened: int) -> str:
         notes = {f"listen.{first}": str(port), f"listen.{second}": str(opened)}
-        containers = container(first, ports=[{"containerPort": port}]), container(second, ports=[{"containerPort": declared}])
+        containers = (
+            container(first, ports=[{"containerPort": port}]),
+            container(second, ports=[{"containerPort": declared}]),
+        )
         return text(pod("shop", *containers, notes=notes))
 
     return Fix(
@@ -85,15 +99,28 @@ def ports(dice: Dice) -> Problem:
         solution=manifest(port + 1, port + 1),
         editable=[f"* metadata.annotations.k8slab/listen.{second}", f"* spec.containers.{second}.ports.*"],
         goals=[Goal("both containers listen", "listening", "shop", "==", 2)],
-        hints=["The containers share one network namespace.", "`containerPort` is only a note. It does not move a listener."],
+        hints=[
+            "The containers share one network namespace.",
+            "`containerPort` is only a note. It does not move a listener.",
+        ],
         working="The program itself must open another port.",
-        mistakes=[Mistake("containerPort moves a listener", manifest(port + 1, port), "`containerPort` does not change what the program opens.")],
+        mistakes=[
+            Mistake(
+                "containerPort moves a listener",
+                manifest(port + 1, port),
+                "`containerPort` does not change what the program opens.",
+            )
+        ],
     )
 
 
 @new_exercise("02-volume", "Pass a file")
 def volume(dice: Dice) -> Problem:
-    (app,), written, wanted = names(dice, 1), dice.pick(["/var/log", "/out", "/data"]), dice.pick(["/in", "/logs", "/mnt/app"])
+    (app,), written, wanted = (
+        names(dice, 1),
+        dice.pick(["/var/log", "/out", "/data"]),
+        dice.pick(["/in", "/logs", "/mnt/app"]),
+    )
 
     def manifest(path: str | None) -> str:
         reader = container("shipper", **({"volumeMounts": [{"name": "logs", "mountPath": path}]} if path else {}))
@@ -105,7 +132,15 @@ def volume(dice: Dice) -> Problem:
         start=manifest(None),
         solution=manifest(wanted),
         editable=["* spec.containers.shipper.volumeMounts.*"],
-        goals=[Goal(f"`shipper` finds the file at `{wanted}/app.log`", f"sees file:{app}:{written}/app.log", "shop/shipper", "==", f"{wanted}/app.log")],
+        goals=[
+            Goal(
+                f"`shipper` finds the file at `{wanted}/app.log`",
+                f"sees file:{app}:{written}/app.log",
+                "shop/shipper",
+                "==",
+                f"{wanted}/app.log",
+            )
+        ],
         hints=["Each container has its own mount namespace.", "Mount the same volume in both. The paths may differ."],
         working="A volume belongs to the pod. Each container chooses where it appears.",
         mistakes=[Mistake("both must use one path", manifest(written), "Each container chooses its own path.")],

@@ -25,7 +25,11 @@ Resident = tuple[str, int, int]  # name, priority, millicores
 
 
 def _arrives(cpu: int, priority: int, by_node: dict[str, list[Resident]]) -> Decision:
-    pods = [sized(name, size, nodeName=where, priorityClassName=ranked(level)) for where, own in by_node.items() for name, level, size in own]
+    pods = [
+        sized(name, size, nodeName=where, priorityClassName=ranked(level))
+        for where, own in by_node.items()
+        for name, level, size in own
+    ]
     levels = [priority, *(level for own in by_node.values() for _, level, _ in own)]
     cluster = running(*map(node, by_node), *classes(levels), *pods)
     return cluster.schedule(sized("new", cpu, priorityClassName=ranked(priority)))
@@ -40,7 +44,10 @@ def _residents(dice: Dice) -> list[Resident]:
 @new_exercise("06-priority", "Which priority?")
 def priority(dice: Dice) -> Problem:
     low, usual, high = sorted(dice.shuffled(range(100, 1000, 100))[:3])
-    known = [thing("PriorityClass", name, "scheduling.k8s.io/v1", value=value) for name, value in (("low", low), ("usual", usual), ("high", high))]
+    known = [
+        thing("PriorityClass", name, "scheduling.k8s.io/v1", value=value)
+        for name, value in (("low", low), ("usual", usual), ("high", high))
+    ]
     known[1] |= {"globalDefault": True} if dice.below(4) else {}
     manifest = pod("web", priorityClassName=dice.pick(["", "", "", "low"]))
     stored = running(node(), *known).admit(manifest).stored()
@@ -49,7 +56,9 @@ def priority(dice: Dice) -> Problem:
         answer=stored.priority,
         form="number",
         hints=["Does the pod name a class?", "If not, is any class the global default?"],
-        working=f"Its class is `{stored.priority_class}`." if stored.priority_class else "It names no class, and there is no default.",
+        working=f"Its class is `{stored.priority_class}`."
+        if stored.priority_class
+        else "It names no class, and there is no default.",
         mistakes=[Mistake("no class means zero", 0, "Look for a named class, or one with `globalDefault`.")],
     )
 
@@ -68,27 +77,52 @@ def victims(dice: Dice) -> Problem | None:
         answer=decision.victims,
         form="set",
         choices=[name for name, _, _ in residents],
-        hints=["Start with all of them removed.", f"Put them back, highest priority first. Those that stay may hold {4000 - cpu}m in all."],
+        hints=[
+            "Start with all of them removed.",
+            f"Put them back, highest priority first. Those that stay may hold {4000 - cpu}m in all.",
+        ],
         working="\n".join(f"- {step.text}" for step in decision.steps if step.name == "reprieve"),
-        mistakes=[Mistake("removing from the bottom up", lowest_first, "A low pod is spared if it still fits when its turn comes.")],
+        mistakes=[
+            Mistake(
+                "removing from the bottom up", lowest_first, "A low pod is spared if it still fits when its turn comes."
+            )
+        ],
     )
 
 
 @new_exercise("06-node", "Which node is nominated?")
 def nominated(dice: Dice) -> Problem | None:
     pool = iter(dice.shuffled(names(dice, 9)))
-    by_node = {where: [(next(pool), dice.between(10, 40, 10), size) for size in dice.pick([[4000], [2000, 2000], [1000, 1000, 2000]])] for where in "abc"}
+    by_node = {
+        where: [
+            (next(pool), dice.between(10, 40, 10), size)
+            for size in dice.pick([[4000], [2000, 2000], [1000, 1000, 2000]])
+        ]
+        for where in "abc"
+    }
     decision = _arrives(4000, 100, by_node)
     if not decision.preemption or decision.preemption.rungs[-1][0] == "chance":
         return None
     return Predict(
         question="A pod of priority 100 needs a whole node, and there are no disruption budgets. Which node is nominated?"
-        + grid(["node", "priorities of its pods"], [(where, ", ".join(str(level) for _, level, _ in own)) for where, own in by_node.items()]),
+        + grid(
+            ["node", "priorities of its pods"],
+            [(where, ", ".join(str(level) for _, level, _ in own)) for where, own in by_node.items()],
+        ),
         answer=decision.preemption.node,
         choices=list(by_node),
-        hints=["First compare the highest priority on each node.", "On a tie, fewer victims win; then the lower sum of priorities."],
+        hints=[
+            "First compare the highest priority on each node.",
+            "On a tie, fewer victims win; then the lower sum of priorities.",
+        ],
         working="\n".join(f"- {step.text}" for step in decision.steps if step.name == "pick"),
-        mistakes=[Mistake("fewest victims comes first", min(by_node, key=lambda where: len(by_node[where])), "The top victim's priority is compared before their number.")],
+        mistakes=[
+            Mistake(
+                "fewest victims comes first",
+                min(by_node, key=lambda where: len(by_node[where])),
+                "The top victim's priority is compared before their number.",
+            )
+        ],
     )
 
 
@@ -105,15 +139,30 @@ def protect(dice: Dice) -> Problem:
     return Fix(
         question=f"`{name}` has the class `steady`. A pod of priority {rush} will want its node. A second `steady` pod "
         "will want a node that is full of priority 0 work, and should wait its turn. Edit the class.",
-        context=text(node("a"), node("b"), *classes([rush]), sized(name, 3000, nodeName="a", priorityClassName="steady"), sized("batch", 3000, nodeName="b")),
+        context=text(
+            node("a"),
+            node("b"),
+            *classes([rush]),
+            sized(name, 3000, nodeName="a", priorityClassName="steady"),
+            sized("batch", 3000, nodeName="b"),
+        ),
         start=manifest(100),
         solution=manifest(rush, preemptionPolicy="Never"),
         editable=["* value", "* preemptionPolicy"],
         script=[["apply", arrival("rush", "a", ranked(rush))], ["apply", arrival("second", "b", "steady")]],
-        goals=[Goal(f"`{name}` is not preempted", "events:Preempted", name, "==", 0), Goal("`batch` is not preempted", "events:Preempted", "batch", "==", 0)],
+        goals=[
+            Goal(f"`{name}` is not preempted", "events:Preempted", name, "==", 0),
+            Goal("`batch` is not preempted", "events:Preempted", "batch", "==", 0),
+        ],
         hints=["Only a pod of strictly lower priority can be a victim.", "A class can give up the right to preempt."],
         working="An equal priority is enough to be safe. `preemptionPolicy: Never` keeps the class from removing others.",
-        mistakes=[Mistake("Never protects the pod itself", manifest(100, preemptionPolicy="Never"), "`Never` is about whom the pod removes.")],
+        mistakes=[
+            Mistake(
+                "Never protects the pod itself",
+                manifest(100, preemptionPolicy="Never"),
+                "`Never` is about whom the pod removes.",
+            )
+        ],
     )
 
 
@@ -134,6 +183,14 @@ def write_reprieve(dice: Dice) -> Problem:
         """,
         [([list(each) for each in _residents(dice)], dice.between(500, 3000, 500)) for _ in range(6)],
         lambda pods, needed: sorted(_arrives(needed, 100, {"node-1": pods}).victims),
-        ["Go through the pods from the highest priority down.", "Keep each one that still fits, and carry on after a victim."],
-        {"all lower pods go": (lambda pods, needed: sorted(name for name, _, _ in pods), "Put back the pods that still fit.")},
+        [
+            "Go through the pods from the highest priority down.",
+            "Keep each one that still fits, and carry on after a victim.",
+        ],
+        {
+            "all lower pods go": (
+                lambda pods, needed: sorted(name for name, _, _ in pods),
+                "Put back the pods that still fit.",
+            )
+        },
     )

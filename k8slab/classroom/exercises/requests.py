@@ -22,14 +22,23 @@ from k8slab.qos import CLASSES
 
 @new_exercise("03-bytes", "Count the bytes")
 def count_bytes(dice: Dice) -> Problem:
-    number, (unit, twin) = dice.between(2, 9), dice.pick([("M", "Mi"), ("M", "Mi"), ("k", "Ki"), ("Ki", "k"), ("Mi", "M")])
+    number, (unit, twin) = (
+        dice.between(2, 9),
+        dice.pick([("M", "Mi"), ("M", "Mi"), ("k", "Ki"), ("Ki", "k"), ("Mi", "M")]),
+    )
     return Predict(
         question=f"A container has `memory: {number}{unit}`. How many bytes is that?",
         answer=Quantity.parse(f"{number}{unit}").value,
         form="number",
         hints=["A unit that ends in `i` is a power of 1024. The others are powers of 1000."],
         working=f"`1{unit}` is {Quantity.parse(f'1{unit}').value:,} bytes. Multiply by {number}.",
-        mistakes=[Mistake("reading M as Mi", Quantity.parse(f"{number}{twin}").value, f"That is `{number}{twin}`. Only a unit with an `i` counts in 1024s.")],
+        mistakes=[
+            Mistake(
+                "reading M as Mi",
+                Quantity.parse(f"{number}{twin}").value,
+                f"That is `{number}{twin}`. Only a unit with an `i` counts in 1024s.",
+            )
+        ],
     )
 
 
@@ -57,18 +66,30 @@ def name_the_class(dice: Dice) -> Problem:
 
 @new_exercise("03-effective", "What does the pod hold?")
 def effective(dice: Dice) -> Problem:
-    app, helper, setup, sidecar = (dice.between(low, high, 100) for low, high in ((200, 600), (100, 400), (400, 1200), (100, 300)))
+    app, helper, setup, sidecar = (
+        dice.between(low, high, 100) for low, high in ((200, 600), (100, 400), (400, 1200), (100, 300))
+    )
     init = [container("proxy", amounts(sidecar), restartPolicy="Always"), container("setup", amounts(setup))]
-    manifest = pod("shop", container("app", amounts(app)), container("helper", amounts(helper)), initContainers=dice.shuffled(init))
+    manifest = pod(
+        "shop", container("app", amounts(app)), container("helper", amounts(helper)), initContainers=dice.shuffled(init)
+    )
     found = requests(manifest)
     return Predict(
         question=f"How much CPU does the scheduler set aside for this pod?{shown(manifest)}",
         answer=found["cpu"],
         form="cpu",
-        hints=["Find each moment of the pod's life, and who runs in it.", "A sidecar runs beside everything that starts after it.", "Take the largest moment."],
+        hints=[
+            "Find each moment of the pod's life, and who runs in it.",
+            "A sidecar runs beside everything that starts after it.",
+            "Take the largest moment.",
+        ],
         working=told(found),
         mistakes=[
-            Mistake("summing init containers", app + helper + setup + sidecar, "`setup` has ended before the app containers start."),
+            Mistake(
+                "summing init containers",
+                app + helper + setup + sidecar,
+                "`setup` has ended before the app containers start.",
+            ),
             Mistake("forgetting the sidecar", max(app + helper, setup), "`proxy` is a sidecar, so it keeps running."),
         ],
     )
@@ -92,14 +113,24 @@ def guaranteed(dice: Dice) -> Problem:
             Goal("the pod is Guaranteed", "class", "shop", "==", "Guaranteed"),
             Goal(f"`app` still requests {cpu}m", "container request:cpu", "shop/app", "==", cpu),
             Goal(f"`app` still requests {memory}Mi", "container request:memory", "shop/app", "==", memory * Mi),
-            Goal("the pod's CPU request is as before", "request:cpu", "shop", "==", cpu + Quantity.parse(small["cpu"]).milli),
+            Goal(
+                "the pod's CPU request is as before",
+                "request:cpu",
+                "shop",
+                "==",
+                cpu + Quantity.parse(small["cpu"]).milli,
+            ),
             Goal("the pod's memory request is as before", "request:memory", "shop", "==", (memory + 64) * Mi),
         ],
         hints=["Each container needs both limits.", "Each limit must equal its request."],
         working="Bring the limits down to the requests, in both containers.",
         mistakes=[
             Mistake("one container is enough", manifest(asked, asked, None), "Every container counts."),
-            Mistake("deleting the requests", manifest(None, limits, small), "With no request, the limit becomes the request."),
+            Mistake(
+                "deleting the requests",
+                manifest(None, limits, small),
+                "With no request, the limit becomes the request.",
+            ),
         ],
     )
 
@@ -108,10 +139,15 @@ def guaranteed(dice: Dice) -> Problem:
 def write_class(dice: Dice) -> Problem:
     def some() -> dict[str, dict[str, int]]:
         limits = {resource: 2 for resource in ("cpu", "memory") if dice.below(4)}
-        return {"requests": {r: dice.pick([1, 2, 2, 2]) for r in ("cpu", "memory") if r in limits or dice.below(2)}, "limits": limits}
+        return {
+            "requests": {r: dice.pick([1, 2, 2, 2]) for r in ("cpu", "memory") if r in limits or dice.below(2)},
+            "limits": limits,
+        }
 
     def model(containers: list[Json]) -> str:
-        return qos_class(pod("p", *(container(f"c{n}", c["requests"], c["limits"]) for n, c in enumerate(containers)))).name
+        return qos_class(
+            pod("p", *(container(f"c{n}", c["requests"], c["limits"]) for n, c in enumerate(containers)))
+        ).name
 
     empty, pinned = {"requests": {}, "limits": {}}, {side: {"cpu": 2, "memory": 2} for side in ("requests", "limits")}
     return write(
@@ -124,8 +160,17 @@ def write_class(dice: Dice) -> Problem:
             return "Guaranteed"
         return "Burstable"
         """,
-        [([some()],), ([empty],), ([pinned, empty],), ([pinned, pinned],), *(([some(), some()][: dice.between(1, 2)],) for _ in range(10))],
+        [
+            ([some()],),
+            ([empty],),
+            ([pinned, empty],),
+            ([pinned, pinned],),
+            *(([some(), some()][: dice.between(1, 2)],) for _ in range(10)),
+        ],
         model,
-        ["Test for BestEffort first: nothing is set anywhere.", "Guaranteed needs both limits, equal to the requests, in every container."],
+        [
+            "Test for BestEffort first: nothing is set anywhere.",
+            "Guaranteed needs both limits, equal to the requests, in every container.",
+        ],
         {"one container is enough": (lambda containers: model(containers[:1]), "Look at every container.")},
     )

@@ -25,7 +25,10 @@ def _loaded(loads: dict[str, tuple[int, int]], release: str = "1.34") -> Cluster
 
 
 def _one_node(dice: Dice, release: str) -> tuple[str, dict[str, int], tuple[int, int], tuple[int, int]]:
-    before, asked = (dice.between(400, 2400, 200), dice.between(800, 4800, 400)), (dice.between(200, 1000, 200), dice.between(400, 2000, 400))
+    before, asked = (
+        (dice.between(400, 2400, 200), dice.between(800, 4800, 400)),
+        (dice.between(200, 1000, 200), dice.between(400, 2000, 400)),
+    )
     scores = _loaded({"a": before, "b": (100, 100)}, release).schedule(sized("new", *asked)).scores["a"]
     story = f"A node has 4000m and 8000Mi. Its pods request {before[0]}m and {before[1]}Mi. A new pod requests {asked[0]}m and {asked[1]}Mi."
     return story, scores, before, (before[0] + asked[0], before[1] + asked[1])
@@ -39,10 +42,17 @@ def least(dice: Dice) -> Problem:
         question=f"{story} What does NodeResourcesFit score in 1.34?",
         answer=scores["NodeResourcesFit"],
         form="number",
-        hints=["Add the new pod first.", "Find the percent that stays free of each resource. Take the mean, and round down."],
+        hints=[
+            "Add the new pod first.",
+            "Find the percent that stays free of each resource. Take the mean, and round down.",
+        ],
         working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free[0]}. Memory: (8000 − {memory}) × 100 // 8000 = {free[1]}. Then ({free[0]} + {free[1]}) // 2.",
         mistakes=[
-            Mistake("forgetting the new pod", ((4000 - before[0]) // 40 + (8000 - before[1]) // 80) // 2, "The score is for the node with the pod on it."),
+            Mistake(
+                "forgetting the new pod",
+                ((4000 - before[0]) // 40 + (8000 - before[1]) // 80) // 2,
+                "The score is for the node with the pod on it.",
+            ),
             Mistake("scores run from 0 to 10", sum(free) // 20, "That was the scale in 1.16."),
         ],
     )
@@ -58,9 +68,16 @@ def balanced(dice: Dice) -> Problem | None:
         question=f"{story} What does BalancedResourceAllocation score in 1.16?",
         answer=scores["BalancedResourceAllocation"],
         form="number",
-        hints=["Each fraction is everything requested, with the new pod, over allocatable.", "10 × (1 − their difference), rounded down."],
+        hints=[
+            "Each fraction is everything requested, with the new pod, over allocatable.",
+            "10 × (1 − their difference), rounded down.",
+        ],
         working=f"CPU is {cpu / 4000:g} full and memory {memory / 8000:g}. 10 × (1 − {gap / 100:g}) = {10 - gap / 10:g}.",
-        mistakes=[Mistake("using the variance", int(10 - 10 * (gap / 200) ** 2), "By default 1.16 takes the plain difference.")],
+        mistakes=[
+            Mistake(
+                "using the variance", int(10 - 10 * (gap / 200) ** 2), "By default 1.16 takes the plain difference."
+            )
+        ],
     )
 
 
@@ -77,15 +94,24 @@ def winner(dice: Dice) -> Problem | None:
         f"Where does 1.34 put it?{grid(['node', 'CPU requested', 'memory requested'], [(n, f'{c}m', f'{m}Mi') for n, (c, m) in loads.items()])}",
         answer=decision.node,
         choices=list(loads),
-        hints=["Work out how full each node would be, in percent.", "Fit is 100 − the mean. Balance is 100 − half the difference. Add them."],
+        hints=[
+            "Work out how full each node would be, in percent.",
+            "Fit is 100 − the mean. Balance is 100 − half the difference. Add them.",
+        ],
         working=grid(["node", "fit", "balance"], rows),
-        mistakes=[Mistake("only CPU counts", min(loads, key=lambda name: loads[name][0]), "Memory counts as much as CPU.")],
+        mistakes=[
+            Mistake("only CPU counts", min(loads, key=lambda name: loads[name][0]), "Memory counts as much as CPU.")
+        ],
     )
 
 
 @new_exercise("05-prefer", "Prefer, but do not insist")
 def prefer(dice: Dice) -> Problem:
-    key, value, cpu = dice.pick(["disk", "rack", "pool"]), dice.pick(["fast", "near", "cheap"]), dice.between(1400, 2000, 200)
+    key, value, cpu = (
+        dice.pick(["disk", "rack", "pool"]),
+        dice.pick(["fast", "near", "cheap"]),
+        dice.between(1400, 2000, 200),
+    )
     wish = {"weight": 50, "preference": {"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}}
 
     def manifest(**spec: object) -> str:
@@ -99,10 +125,18 @@ def prefer(dice: Dice) -> Problem:
         solution=manifest(affinity={"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [wish]}}),
         editable=["* spec.template.spec.affinity.nodeAffinity.*", "* spec.template.spec.nodeSelector.*"],
         script=[["scale", "web", 2]],
-        goals=[Goal("the first pod runs on `good`", "node", "web", "==", "good"), Goal("both pods run", "ready", "web", "==", 2)],
-        hints=["A filter would leave the second pod Pending.", "Use `preferredDuringSchedulingIgnoredDuringExecution`."],
+        goals=[
+            Goal("the first pod runs on `good`", "node", "web", "==", "good"),
+            Goal("both pods run", "ready", "web", "==", 2),
+        ],
+        hints=[
+            "A filter would leave the second pod Pending.",
+            "Use `preferredDuringSchedulingIgnoredDuringExecution`.",
+        ],
         working="A preferred term is worth 200 points here, far more than an emptier node gains.",
-        mistakes=[Mistake("requiring instead of preferring", manifest(nodeSelector={key: value}), "A selector is a filter.")],
+        mistakes=[
+            Mistake("requiring instead of preferring", manifest(nodeSelector={key: value}), "A selector is a filter.")
+        ],
     )
 
 
@@ -112,8 +146,18 @@ def write_least(dice: Dice) -> Problem:
         "least_allocated(requested, allocatable)",
         "Return 1.34's score for one resource. `requested` includes the new pod, and may be above `allocatable`.",
         "return max(allocatable - requested, 0) * 100 // allocatable",
-        [(dice.between(100, 3900, 10), 4000), (5000, 4000), (1, 3), *((dice.between(0, 3000), dice.between(2500, 4000)) for _ in range(20))],
+        [
+            (dice.between(100, 3900, 10), 4000),
+            (5000, 4000),
+            (1, 3),
+            *((dice.between(0, 3000), dice.between(2500, 4000)) for _ in range(20)),
+        ],
         lambda requested, allocatable: int(least_allocated(requested, allocatable, 100)),
         ["It is the percent that stays free.", "Multiply before you divide, round down, and never go below 0."],
-        {"rounding to the nearest": (lambda used, size: round(max(size - used, 0) * 100 / size), "Kubernetes rounds down.")},
+        {
+            "rounding to the nearest": (
+                lambda used, size: round(max(size - used, 0) * 100 / size),
+                "Kubernetes rounds down.",
+            )
+        },
     )

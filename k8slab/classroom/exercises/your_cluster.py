@@ -22,8 +22,13 @@ from k8slab.objects.quantity import Mi
 
 def _gaps(dice: Dice) -> tuple[str, Cluster, list[tuple[int, int]]]:
     free = [(dice.between(200, 1800, 200), dice.between(1000, 5000, 500)) for _ in range(3)]
-    pods = [sized(f"on-{n}", 4000 - cpu, 8192 - memory, nodeName=f"node-{n}") for n, (cpu, memory) in enumerate(free, 1)]
-    table = grid(["node", "free CPU", "free memory"], [(f"node-{n}", f"{cpu}m", f"{memory}Mi") for n, (cpu, memory) in enumerate(free, 1)])
+    pods = [
+        sized(f"on-{n}", 4000 - cpu, 8192 - memory, nodeName=f"node-{n}") for n, (cpu, memory) in enumerate(free, 1)
+    ]
+    table = grid(
+        ["node", "free CPU", "free memory"],
+        [(f"node-{n}", f"{cpu}m", f"{memory}Mi") for n, (cpu, memory) in enumerate(free, 1)],
+    )
     return table, running(*(node(f"node-{n}") for n in (1, 2, 3)), *pods), free
 
 
@@ -66,7 +71,12 @@ def gap(dice: Dice) -> Problem | None:
 def drain(dice: Dice) -> Problem:
     replicas, room = dice.between(4, 6), dice.between(0, 2)
     least = replicas - dice.between(0, 2)
-    budget = thing("PodDisruptionBudget", "web", "policy/v1", spec={"minAvailable": least, "selector": {"matchLabels": {"app": "web"}}})
+    budget = thing(
+        "PodDisruptionBudget",
+        "web",
+        "policy/v1",
+        spec={"minAvailable": least, "selector": {"matchLabels": {"app": "web"}}},
+    )
     cluster = running(node("old", 6000), budget, deployment(replicas, sized("web", 1000)))
     cluster.apply(node("new", 1000 * room + 500))
     found = cluster.drain("old")
@@ -75,7 +85,10 @@ def drain(dice: Dice) -> Problem:
         f"room for {room} of them. You drain the first node. How many pods are still on it when the drain gets stuck?",
         answer=found.counts.get("blocked", 0),
         form="number",
-        hints=["A pod may be evicted only if enough others are ready.", "A replacement that finds room counts again. A Pending one does not."],
+        hints=[
+            "A pod may be evicted only if enough others are ready.",
+            "A replacement that finds room counts again. A Pending one does not.",
+        ],
         working=found.summary,
         mistakes=[Mistake("a budget never recovers", least, "Each replacement that gets ready lets one more pod go.")],
     )
@@ -93,7 +106,10 @@ def slip(dice: Dice) -> Problem:
         start=manifest("m", ""),
         solution=manifest("Mi", "m"),
         editable=["* spec.containers.app.resources.requests.*"],
-        goals=[Goal("the CPU request is as meant", "request:cpu", "web", "==", cpu), Goal("the memory request is as meant", "request:memory", "web", "==", memory * Mi)],
+        goals=[
+            Goal("the CPU request is as meant", "request:cpu", "web", "==", cpu),
+            Goal("the memory request is as meant", "request:memory", "web", "==", memory * Mi),
+        ],
         hints=["A bare number is whole CPUs.", "Lower-case `m` is thousandths, for memory too."],
         working="The `m` is on the wrong line.",
         mistakes=[Mistake("reading M as Mi", manifest("M", "m"), "`M` is a million bytes, which is less than `Mi`.")],

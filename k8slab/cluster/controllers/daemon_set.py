@@ -51,4 +51,6 @@ def reconcile(api: Api, daemon_set: Workload) -> None:
         return {"affinity": replace(template.affinity, node_required=(term,))}
 
     nodes = [node for node in api.objects.all(Node) if node.name not in served]
-    make_pods(api, daemon_set, [tied_to(n) for n in nodes if belongs_on(template, n, ("NoSchedule", "NoExecute"))], template)
+    make_pods(
+        api, daemon_set, [tied_to(n) for n in nodes if belongs_on(template, n, ("NoSchedule", "NoExecute"))], template
+    )

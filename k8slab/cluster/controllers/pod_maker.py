@@ -40,7 +40,7 @@ def make_pods(api: Api, workload: Workload, variants: Iterable[dict[str, object]
             api.create_pod(pod)
         api.refused.pop(refusal, None)
     except Refused as error:
-        message = " ".join(f"{problem.cause}. {problem.hint}".strip() for problem in error.problems)
+        message = error.message
         if refusal not in api.refused:
             api.say(component(workload), "FailedCreate", workload, message)
             workload.source.warn("", f"{workload.kind} {workload.title} cannot make all of its pods", message)

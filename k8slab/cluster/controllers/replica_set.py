@@ -45,7 +45,16 @@ def least_needed_first(api: Api, controller: Workload, pods: list[Pod]) -> list[
     def order(pod: Pod) -> tuple[object, ...]:
         progress = {"Pending": 0, "Unknown": 1}.get(pod.phase, 2)
         preference = (_cost(pod), -crowd[pod.node_name]) if ranked else ()
-        return bool(pod.node_name), progress, pod.ready, preference, age(pod.ready_since), -pod.restarts, age(pod.created), pod.uid
+        return (
+            bool(pod.node_name),
+            progress,
+            pod.ready,
+            preference,
+            age(pod.ready_since),
+            -pod.restarts,
+            age(pod.created),
+            pod.uid,
+        )
 
     return sorted(pods, key=order)
 

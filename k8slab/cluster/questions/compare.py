@@ -53,10 +53,14 @@ def compare(profiles: Mapping[str, Profile | str], scheduler: Scheduler) -> Comp
 def _afresh(profile: Profile, scheduler: Scheduler) -> Outcome:
     """Pods that belong to a node stay. The others queue by priority, so none could preempt another."""
     api, policies = scheduler.api, Policies(profile.release)
-    pods = [pod if profile.release is api.release else defaults(pod, policies) for pod in api.pods.values() if active(pod)]
+    pods = [
+        pod if profile.release is api.release else defaults(pod, policies) for pod in api.pods.values() if active(pod)
+    ]
     fixed = {p.key: p for p in pods if p.node_name and (p.static or (p.owner and p.owner.kind == "DaemonSet"))}
     nodes, placed = Snapshot(scheduler.nodes.nodes, fixed.values(), api.objects, profile.release), []
-    queue = sorted((unbound(pod) for pod in pods if pod.key not in fixed), key=lambda pod: (-pod.priority, pod.created or 0))
+    queue = sorted(
+        (unbound(pod) for pod in pods if pod.key not in fixed), key=lambda pod: (-pod.priority, pod.created or 0)
+    )
     for pod in tracked(queue, "Placing pods"):
         decision = schedule(pod, nodes, profile, api.seed)
         nodes.next_start = (nodes.next_start + decision.searched) % max(len(nodes), 1)

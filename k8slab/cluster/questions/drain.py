@@ -40,7 +40,9 @@ class Drain(Result):
     @property
     def summary(self) -> str:
         tally = ", ".join(f"{count} {outcome}" for outcome, count in self.counts.items()) or "nothing to move"
-        return f"If {self.place} is {'lost' if self.lost else 'drained'}, of {counted(len(self.fates), 'pod')}: {tally}."
+        return (
+            f"If {self.place} is {'lost' if self.lost else 'drained'}, of {counted(len(self.fates), 'pod')}: {tally}."
+        )
 
     def __str__(self) -> str:
         return "\n".join([self.summary, *(f"  {f.pod.title}: {f.outcome}. {f.detail}" for f in self.fates)])
@@ -52,13 +54,22 @@ def zone_of(node: Node) -> str:
 
 def drain(place: str, lost: bool, scheduler: Scheduler) -> Drain:
     api, everything = scheduler.api, scheduler.nodes.nodes
-    places = {zone_of(n): [m for m in everything if zone_of(m) == place] for n in {zone_of(n): n for n in everything}.values() if zone_of(n)}
-    hit = {node.name: _out_of_use(node, lost) for node in look_up("node or zone", place, places | {n.name: [n] for n in everything})}
+    places = {
+        zone_of(n): [m for m in everything if zone_of(m) == place]
+        for n in {zone_of(n): n for n in everything}.values()
+        if zone_of(n)
+    }
+    hit = {
+        node.name: _out_of_use(node, lost)
+        for node in look_up("node or zone", place, places | {n.name: [n] for n in everything})
+    }
     nodes = Snapshot([hit.get(node.name, node) for node in everything], api.pods.values(), api.objects, api.release)
     pods = [pod for name in hit for pod in api.on_node(name) if not pod.finished and not pod.terminating]
     mover = _Mover(nodes, scheduler, lost)
     pods.sort(key=lambda pod: (-pod.priority, pod.key))
-    return Drain(place, lost, tuple(fate for pod in tracked(pods, "Moving pods") for fate in mover.move(pod, hit[pod.node_name])))
+    return Drain(
+        place, lost, tuple(fate for pod in tracked(pods, "Moving pods") for fate in mover.move(pod, hit[pod.node_name]))
+    )
 
 
 def _out_of_use(node: Node, lost: bool) -> Node:

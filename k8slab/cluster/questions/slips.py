@@ -39,7 +39,11 @@ def slips(scheduler: Scheduler) -> Slips:
         top: Object = pod
         for _ in range(2):
             top = owner_of(api, top) or top
-        name = f"{top.owner.kind} {top.namespace}/{top.owner.name}" if top.owner and not pod.static else f"{top.kind} {top.key}"
+        name = (
+            f"{top.owner.kind} {top.namespace}/{top.owner.name}"
+            if top.owner and not pod.static
+            else f"{top.kind} {top.key}"
+        )
         samples.setdefault(name.replace(" default/", " "), pod)
     biggest = {r: max((node.capacity.get(r, 0) for node in nodes.nodes), default=0) for r in ("cpu", "memory")}
     found = [Slip(name, *slip) for name, pod in samples.items() for slip in _in_pod(pod, biggest)]
@@ -52,7 +56,10 @@ def _in_pod(pod: Pod, biggest: dict[str, int]) -> Iterator[tuple[str, str]]:
         for side, values in (("request", container.requests), ("limit", container.limits)):
             if (memory := values.get("memory")) and memory.value < Mi:
                 size = f"{memory.nanos / 1e9:g} bytes"
-                yield "tiny memory", f"container {container.name} has a memory {side} of {memory}, which is {size}. Was Mi meant?"
+                yield (
+                    "tiny memory",
+                    f"container {container.name} has a memory {side} of {memory}, which is {size}. Was Mi meant?",
+                )
                 break
         for resource, limit in amounts(container.limits).items():
             if 0 < biggest.get(resource, 0) < limit:
@@ -68,7 +75,12 @@ def _stuck_rollout(found: Deployment, scheduler: Scheduler) -> Iterator[Slip]:
     api = scheduler.api
     new, old = deployment.replica_sets(api, found)
     pods = [pod for each in (new, *old) if each for pod in api.owned_by(each) if active(pod)]
-    if found.strategy == "RollingUpdate" and pods and not deployment.margins(found)[1] and any(p.node_name for p in pods):
+    if (
+        found.strategy == "RollingUpdate"
+        and pods
+        and not deployment.margins(found)[1]
+        and any(p.node_name for p in pods)
+    ):
         sample = next((pod for pod in pods if not pod.node_name), pods[0])
         extra = replace(unbound(sample), name=f"{sample.name}+", labels={**sample.labels, deployment.HASH: "next"})
         decision = scheduler.ask(extra)

@@ -51,7 +51,9 @@ class Why(Result):
             lines += [f"  {names}: {reason}"] * bool(reason)
         if self.pod.nominated_node:
             lines.append(f"It is nominated to {self.pod.nominated_node}, and waits for its victims to exit.")
-        lines.append("Any one of these would place it:" if self.suggestions else "No small change was found that places it.")
+        lines.append(
+            "Any one of these would place it:" if self.suggestions else "No small change was found that places it."
+        )
         return "\n".join([*lines, *(f"  {suggestion}" for suggestion in self.suggestions)])
 
 
@@ -82,12 +84,18 @@ def _pod_changes(pod: Pod, scheduler: Scheduler) -> Iterator[Suggestion]:
 
 
 def _higher_priority(pod: Pod, scheduler: Scheduler) -> Iterator[Suggestion]:
-    levels = sorted(level for level, count in scheduler.nodes.priorities.items() if count and pod.priority <= level < 10**9)
+    levels = sorted(
+        level for level, count in scheduler.nodes.priorities.items() if count and pod.priority <= level < 10**9
+    )
     for level in levels[:8]:
         changed = replace(unbound(pod), stated_priority=level + 1, preemption_policy="")
         decision = scheduler.ask(changed)
         if decision.preemption and decision.preemption.node:
-            yield Suggestion(f"give it a priority above {level}, which preempts {listed(decision.victims)}", decision.preemption.node, changed)
+            yield Suggestion(
+                f"give it a priority above {level}, which preempts {listed(decision.victims)}",
+                decision.preemption.node,
+                changed,
+            )
             return
 
 
@@ -101,5 +109,7 @@ def _one_more_node(pod: Pod, scheduler: Scheduler) -> Iterator[Suggestion]:
         twin = replace(model, name=name, labels={**model.labels, HOSTNAME: name}, images={})
         daemons = [p for p in nodes.pods[index].values() if p.owner and p.owner.kind == "DaemonSet"]
         pods = [*scheduler.api.pods.values(), *(replace(p, name=f"{p.name}+", node_name=name) for p in daemons)]
-        if node := schedule(unbound(pod), Snapshot([*nodes.nodes, twin], pods, nodes.others, nodes.release), profile).node:
+        if node := schedule(
+            unbound(pod), Snapshot([*nodes.nodes, twin], pods, nodes.others, nodes.release), profile
+        ).node:
             yield Suggestion(f"add a node like {model.name}", node, pod)

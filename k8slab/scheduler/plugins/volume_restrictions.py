@@ -8,8 +8,7 @@ from k8slab.scheduler.plugin import Filter, Refusal
 from k8slab.scheduler.snapshot import Snapshot
 
 _IN_USE = (
-    "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode "
-    "already in-use by another pod"
+    "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
 )
 
 

@@ -58,8 +58,17 @@ def placements(found: Placements) -> Figure:
     for pod in found.pods:
         by_node.get(pod.node_name, []).append(pod)
     asked = {pod.key: effective_requests(pod).total for pods in by_node.values() for pod in pods}
-    title = f"What is requested on {counted(len(by_node), 'node')}" + f"; {counted(len(found.pending), 'pod')} Pending" * bool(found.pending)
-    fill = {r: [100 * sum(asked[p.key].get(r, 0) for p in by_node[n.name]) / max(n.allocatable.get(r, 0), 1) for n in found.nodes] for r in ("cpu", "memory")}
+    title = (
+        f"What is requested on {counted(len(by_node), 'node')}"
+        + f"; {counted(len(found.pending), 'pod')} Pending" * bool(found.pending)
+    )
+    fill = {
+        r: [
+            100 * sum(asked[p.key].get(r, 0) for p in by_node[n.name]) / max(n.allocatable.get(r, 0), 1)
+            for n in found.nodes
+        ]
+        for r in ("cpu", "memory")
+    }
     if len(by_node) > _MOST_ROWS:
         return _fill_curves(title, {"": fill}, title)
     figure = theme.picture(title, 0.36 * len(by_node) + 0.85, found)
@@ -69,16 +78,26 @@ def placements(found: Placements) -> Figure:
         for row, pods in enumerate(by_node.values()):
             sizes = [asked[pod.key].get(resource, 0) for pod in pods]
             lefts = np.cumsum([0, *sizes])[:-1]
-            ax.barh([row] * len(pods), sizes, 0.78, lefts, color=[tint(CLASS_COLOURS[qos(pod)], 0.7) for pod in pods], edgecolor="white")
+            ax.barh(
+                [row] * len(pods),
+                sizes,
+                0.78,
+                lefts,
+                color=[tint(CLASS_COLOURS[qos(pod)], 0.7) for pod in pods],
+                edgecolor="white",
+            )
             for pod, size, left in zip(pods, sizes, lefts, strict=True):
                 family = short(pod.name).rpartition("-")[0] if pod.owner else pod.name
                 if label := theme.fitting(3.1 * size / widest, short(family or pod.name), size=7.5):
                     ax.text(left + size / 2, row, label, ha="center", va="center", fontsize=7.5, clip_on=True)
-            theme.beside(ax, row, f"{fill[resource][row]:.0f}%")
+            end = min(max(found.nodes[row].allocatable.get(resource, 0), sum(sizes)), widest)
+            ax.annotate(f"{fill[resource][row]:.0f}%", (end, row), (4, 0), textcoords="offset points", va="center")
         theme.rows_of(ax, list(by_node))
         ax.set(title=resource, xticks=[], xlim=(0, widest))
         ax.spines["bottom"].set_visible(False)
-    theme.key(figure, {name: tint(CLASS_COLOURS[name], 0.7) for name in ("Guaranteed", "Burstable")} | {"not requested": PALE})
+    theme.key(
+        figure, {name: tint(CLASS_COLOURS[name], 0.7) for name in ("Guaranteed", "Burstable")} | {"not requested": PALE}
+    )
     return figure
 
 
@@ -89,7 +108,14 @@ def _fill_curves(title: str, fills: Mapping[str, Mapping[str, list[float]]], alt
         for n, (name, fill) in enumerate(fills.items()):
             values = sorted(fill[resource], reverse=True) or [0]
             style = ("-", "--", ":", "-.")[n % 4]
-            (entries[short(name)],) = ax.step(range(len(values) + 1), [*values, values[-1]], where="post", color=PALETTE[n % 7], linestyle=style, linewidth=2)
+            (entries[short(name)],) = ax.step(
+                range(len(values) + 1),
+                [*values, values[-1]],
+                where="post",
+                color=PALETTE[n % 7],
+                linestyle=style,
+                linewidth=2,
+            )
         ax.set(title=resource, xlabel="nodes, fullest first", ylim=(-2, 104))
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         ax.grid(color=PALE)
@@ -100,7 +126,9 @@ def _fill_curves(title: str, fills: Mapping[str, Mapping[str, list[float]]], alt
 
 @plots.of(Comparison)
 def comparison(found: Comparison) -> Figure:
-    return _fill_curves("One workload, placed afresh", {name: each.fill for name, each in found.outcomes.items()}, found)
+    return _fill_curves(
+        "One workload, placed afresh", {name: each.fill for name, each in found.outcomes.items()}, found
+    )
 
 
 def _bars_on(ax: Axes, counts: Mapping[str, float], unit: str) -> None:
@@ -167,7 +195,9 @@ def components(found: Events) -> Figure:
     for name, place in _PLACES.items():
         box(ax, place, _CAPTIONS.get(name, name), ORANGE if name in lit[:1] else BLUE, strong=name in lit[:1])
     if last:
-        ax.text(0.1, 3.05, "\n".join(textwrap.wrap(f"{last.kind} {last.name}: {last.message}", 112, max_lines=2)), va="top")
+        ax.text(
+            0.1, 3.05, "\n".join(textwrap.wrap(f"{last.kind} {last.name}: {last.message}", 112, max_lines=2)), va="top"
+        )
     return figure
 
 
@@ -181,7 +211,12 @@ _STATES: dict[str, dict[str, str]] = {
     "Under pressure": {"facecolor": ORANGE, "hatch": "//", "hatchcolor": "white"},
     "CrashLoopBackOff": {"facecolor": tint(RED, 0.2), "hatch": "xxx", "hatchcolor": RED},
 }
-_SIGNS = {"PowerOff": ("s", "machine stops"), "Starved": ("s", "node hangs"), "PowerOn": ("^", "machine starts"), "OOMKilled": ("X", "OOM kill")}
+_SIGNS = {
+    "PowerOff": ("s", "machine stops"),
+    "Starved": ("s", "node hangs"),
+    "PowerOn": ("^", "machine starts"),
+    "OOMKilled": ("X", "OOM kill"),
+}
 
 
 @plots.of(Timeline)
@@ -196,7 +231,9 @@ def timeline(found: Timeline) -> Figure:
     for row, key in enumerate(keys):
         for span in tracks[key]:
             if (state := "Under pressure" if "Pressure" in span.state else span.state) in _STATES:
-                ax.broken_barh([(span.start, max(span.end - span.start, end / 200))], (row - 0.36, 0.72), **_STATES[state])  # type: ignore[arg-type]
+                ax.broken_barh(
+                    [(span.start, max(span.end - span.start, end / 200))], (row - 0.36, 0.72), **_STATES[state]
+                )  # type: ignore[arg-type]
                 entries[state] = _STATES[state]
             else:
                 ax.plot(span.start, row, marker="v", color=RED)
@@ -208,8 +245,19 @@ def timeline(found: Timeline) -> Figure:
             entries[words] = ax.axvline(event.time, color=INK, linestyle=style, linewidth=1)
         elif (event.kind, event.name) in keys:
             sign, words = _SIGNS[event.reason]
-            (entries[words],) = ax.plot(event.time, keys.index((event.kind, event.name)), marker=sign, color=INK, linestyle="", markersize=5, clip_on=False)
+            (entries[words],) = ax.plot(
+                event.time,
+                keys.index((event.kind, event.name)),
+                marker=sign,
+                color=INK,
+                linestyle="",
+                markersize=5,
+                clip_on=False,
+            )
     theme.rows_of(ax, [name for _, name in keys])
-    ax.set(xlim=(0, end * 1.01), xlabel="seconds" + f" ({len(tracks) - len(keys)} more rows not shown)" * (len(tracks) > len(keys)))
+    ax.set(
+        xlim=(0, end * 1.01),
+        xlabel="seconds" + f" ({len(tracks) - len(keys)} more rows not shown)" * (len(tracks) > len(keys)),
+    )
     theme.key(figure, entries, columns=6)
     return figure

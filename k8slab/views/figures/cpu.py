@@ -18,13 +18,19 @@ _THROTTLED = {"facecolor": tint(RED, 0.15), "hatch": "////", "hatchcolor": tint(
 def shares(found: CpuShares) -> Figure:
     busy = dict(sorted(found.shares.items(), key=lambda item: -item[1].wants)[:20])
     busy = {name: busy[name] for name in sorted(busy)}
-    figure = theme.picture(f"Who gets the CPU: {found.idle:.0f}m of {found.capacity}m is idle", 0.34 * len(busy) + 0.95, found)
+    figure = theme.picture(
+        f"Who gets the CPU: {found.idle:.0f}m of {found.capacity}m is idle", 0.34 * len(busy) + 0.95, found
+    )
     ax = figure.subplots()
     colours = [CLASS_COLOURS.get(share.cgroup.qos, GREY) for share in busy.values()]
-    ax.barh(range(len(busy)), [share.wants for share in busy.values()], 0.7, color="white", edgecolor=GREY, linestyle="--")
+    ax.barh(
+        range(len(busy)), [share.wants for share in busy.values()], 0.7, color="white", edgecolor=GREY, linestyle="--"
+    )
     ax.barh(range(len(busy)), [share.gets for share in busy.values()], 0.7, color=colours)
     for row, share in enumerate(busy.values()):
-        theme.beside(ax, row, f"{share.gets:.0f}m" + (f", held by {share.held_by}" if share.held_by else ", all it wants"))
+        theme.beside(
+            ax, row, f"{share.gets:.0f}m" + (f", held by {share.held_by}" if share.held_by else ", all it wants")
+        )
     theme.rows_of(ax, list(busy))
     ax.set(xlabel="millicores", xlim=(0, 1.01 * max([found.capacity, 1, *(share.wants for share in busy.values())])))
     used = {name: colour for name, colour in {**CLASS_COLOURS, "the host": GREY}.items() if colour in colours}
@@ -44,7 +50,13 @@ def strip(found: Throttling) -> Figure:
     if len(periods) <= 40:
         ax.vlines([n * found.length for n in range(max(len(periods), 4) + 1)], 0, threads, color=GREY, linewidth=0.6)
     done = ax.axvline(found.latency, color=INK, linewidth=1.2, linestyle=":")
-    ax.set(xlim=(0, end * 1.005), ylim=(0, threads), yticks=[], ylabel="threads", xlabel=f"milliseconds; a period is {found.length:g} ms")
+    ax.set(
+        xlim=(0, end * 1.005),
+        ylim=(0, threads),
+        yticks=[],
+        ylabel="threads",
+        xlabel=f"milliseconds; a period is {found.length:g} ms",
+    )
     theme.key(figure, {"running": BLUE, "throttled": _THROTTLED, "finished": done})
     return figure
 
@@ -60,18 +72,39 @@ def cpus(found: CpuMap) -> Figure:
     threads, cores = found.host.topology.threads_per_core, max(map(len, sockets.values()))
     wide = min(7.2 / cores, 1.15)
     tall = 0.44 * threads + 0.5
-    figure, ax = theme.canvas(f"The CPUs of {short(found.host.node.name)}", max(6.6, wide * cores + 1.1), tall * len(sockets) + 0.1, found)
+    figure, ax = theme.canvas(
+        f"The CPUs of {short(found.host.node.name)}", max(6.6, wide * cores + 1.1), tall * len(sockets) + 0.1, found
+    )
     for row, (socket, by_core) in enumerate(sockets.items()):
         top = row * tall + 0.05
         ax.add_patch(Rectangle((0.85, top), wide * len(by_core) + 0.1, tall - 0.14, fill=False, edgecolor=GREY))
         ax.text(0.1, top + tall / 2, f"socket {socket}", va="center")
         for column, ids in enumerate(by_core.values()):
             left = 0.93 + column * wide
-            ax.text(left + wide / 2 - 0.03, top + 0.16, theme.fitting(wide, f"core {column}"), ha="center", va="center", fontsize=8, color=GREY)
+            ax.text(
+                left + wide / 2 - 0.03,
+                top + 0.16,
+                theme.fitting(wide, f"core {column}"),
+                ha="center",
+                va="center",
+                fontsize=8,
+                color=GREY,
+            )
             for thread, number in enumerate(ids):
                 owner = next((name for name, taken in reversed(owners.items()) if number in taken), "")
-                colour, use = colours.get(owner, tint(GREY, 0.45) if number in found.reserved else PALE), owner or ("reserved" if number in found.reserved else "shared")
+                colour, use = (
+                    colours.get(owner, tint(GREY, 0.45) if number in found.reserved else PALE),
+                    owner or ("reserved" if number in found.reserved else "shared"),
+                )
                 ax.add_patch(Rectangle((left, top + 0.3 + 0.44 * thread), wide - 0.06, 0.41, facecolor=colour))
                 label = theme.fitting(wide - 0.06, f"{number}\n{use}", f"{number}\n{short(use, 10)}", str(number))
-                ax.text(left + wide / 2 - 0.03, top + 0.51 + 0.44 * thread, label, ha="center", va="center", fontsize=8, color=theme.ink_on(colour))
+                ax.text(
+                    left + wide / 2 - 0.03,
+                    top + 0.51 + 0.44 * thread,
+                    label,
+                    ha="center",
+                    va="center",
+                    fontsize=8,
+                    color=theme.ink_on(colour),
+                )
     return figure

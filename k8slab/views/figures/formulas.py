@@ -25,7 +25,9 @@ def _mark(ax: Axes, marks: Marks, labels: dict[str, str]) -> None:
         wanted[n] = max(min(wanted[n], wanted[n - 1] - 0.075 if n else 0.97), 0.03 + 0.075 * (len(wanted) - 1 - n))
     for name, height in zip(order, wanted, strict=True):
         leader = {"arrowstyle": "-", "color": INK, "linewidth": 0.6, "relpos": (0, 0.5), "shrinkB": 4}
-        ax.annotate(labels[name], marks[name], (1.04, height), textcoords="axes fraction", va="center", arrowprops=leader)
+        ax.annotate(
+            labels[name], marks[name], (1.04, height), textcoords="axes fraction", va="center", arrowprops=leader
+        )
 
 
 @plots.of(Curve)
@@ -34,7 +36,16 @@ def curve(found: Curve) -> Figure:
     ax = figure.subplots()
     for n, (name, values) in enumerate(found.series.items()):
         few = len(found.x) <= 12
-        ax.plot(found.x, values, label=name, color=PALETTE[n], linewidth=2, linestyle="--" if n else "-", marker="o" if few else "", markersize=4)
+        ax.plot(
+            found.x,
+            values,
+            label=name,
+            color=PALETTE[n],
+            linewidth=2,
+            linestyle="--" if n else "-",
+            marker="o" if few else "",
+            markersize=4,
+        )
     ax.set(xlabel=found.x_label, ylabel=found.y_label)
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     ax.grid(color=theme.PALE)
@@ -50,7 +61,9 @@ def surface(found: Surface) -> Figure:
     figure = theme.picture(found.title, 3.5, found, 6.8)
     ax = figure.subplots()
     low = min(int(found.grid.min()), found.top - 1)
-    image = ax.imshow(found.grid, origin="lower", extent=(-0.5, 100.5, -0.5, 100.5), cmap="cividis", vmin=low, vmax=found.top)
+    image = ax.imshow(
+        found.grid, origin="lower", extent=(-0.5, 100.5, -0.5, 100.5), cmap="cividis", vmin=low, vmax=found.top
+    )
     if found.top > 10 and np.ptp(found.grid):
         levels = [level - 0.5 for level in range(10, 100, 10) if low < level <= found.grid.max()]
         ax.contour(found.grid, levels, colors="white", linewidths=0.5, alpha=0.6)

@@ -38,15 +38,33 @@ def classes(found: QosClass, resource: str = "memory") -> Figure:
     first = found.pod.containers[0]
     own = first.requests.get(resource, ZERO), first.limits.get(resource, ZERO)
     values = sorted({ZERO, *own, *map(Quantity.parse, look_up("resource", resource, _STEPS))})
-    figure = theme.picture(f"The class of {short(found.pod.title)}, over its {resource} request and limit", 2.9, found, 6.6)
+    figure = theme.picture(
+        f"The class of {short(found.pod.title)}, over its {resource} request and limit", 2.9, found, 6.6
+    )
     ax = figure.subplots()
     for y, row in enumerate(class_map(found.pod, resource, values)):
         for x, name in enumerate(row):
-            ax.add_patch(Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, facecolor=theme.tint(CLASS_COLOURS.get(name, PALE), 0.55)))
+            ax.add_patch(
+                Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, facecolor=theme.tint(CLASS_COLOURS.get(name, PALE), 0.55))
+            )
             ax.text(x, y, name, ha="center", va="center", fontsize=8.5, color=INK if name in CLASS_COLOURS else GREY)
-    ax.add_patch(Rectangle((values.index(own[0]) - 0.48, values.index(own[1]) - 0.46), 0.96, 0.92, fill=False, linewidth=2.2, edgecolor=INK))
+    ax.add_patch(
+        Rectangle(
+            (values.index(own[0]) - 0.48, values.index(own[1]) - 0.46),
+            0.96,
+            0.92,
+            fill=False,
+            linewidth=2.2,
+            edgecolor=INK,
+        )
+    )
     ticks, edge = [str(value or "not set") for value in values], (-0.55, len(values) - 0.45)
-    ax.set(xlim=edge, ylim=edge, xlabel=f"request of container {short(first.name)} (the frame marks this pod)", ylabel="limit")
+    ax.set(
+        xlim=edge,
+        ylim=edge,
+        xlabel=f"request of container {short(first.name)} (the frame marks this pod)",
+        ylabel="limit",
+    )
     ax.set_xticks(range(len(values)), ticks, color=INK)
     ax.set_yticks(range(len(values)), ticks)
     ax.tick_params(length=0)
@@ -58,7 +76,9 @@ def classes(found: QosClass, resource: str = "memory") -> Figure:
 def requests(found: Requests) -> Figure:
     steps = moments(found.pod, lambda container: container.requests)
     colours = {c.name: PALETTE[n % len(PALETTE)] for n, c in enumerate(found.pod.all_containers)}
-    figure = theme.picture(f"What {short(found.pod.title)} needs at each moment, and what it holds", 0.36 * len(steps) + 1.1, found)
+    figure = theme.picture(
+        f"What {short(found.pod.title)} needs at each moment, and what it holds", 0.36 * len(steps) + 1.1, found
+    )
     for ax, resource in zip(figure.subplots(1, 2, sharey=True), ("cpu", "memory"), strict=True):
         for row, (_, containers, total) in enumerate(steps):
             left = 0
@@ -93,7 +113,12 @@ def namespaces(found: Sandbox) -> Figure:
     for name in spaces:
         kind, holder = graph.nodes[name]["kind"], graph.nodes[name]["holder"]
         if name in shared:
-            box(ax, places[name], f"{kind}: {_MEANING[kind]}\n{'of the host' if holder == HOST else 'held by pause'}", ORANGE if holder == HOST else SKY)
+            box(
+                ax,
+                places[name],
+                f"{kind}: {_MEANING[kind]}\n{'of the host' if holder == HOST else 'held by pause'}",
+                ORANGE if holder == HOST else SKY,
+            )
         else:
             box(ax, places[name], f"{kind}\n{_MEANING[kind]}", GREY, size=8)
     for member in members:
@@ -107,11 +132,17 @@ def namespaces(found: Sandbox) -> Figure:
 def start_order(found: StartOrder) -> Figure:
     graph, waves = start_graph(found), found.waves or tuple((name,) for name in found.joins)
     width, height = max(6.6, 2.2 * len(waves)), 0.75 * max(map(len, waves), default=1) + 0.6
-    places = {name: (width * (x + 0.5) / len(waves), height * (y + 0.5) / len(wave)) for x, wave in enumerate(waves) for y, name in enumerate(wave)}
+    places = {
+        name: (width * (x + 0.5) / len(waves), height * (y + 0.5) / len(wave))
+        for x, wave in enumerate(waves)
+        for y, name in enumerate(wave)
+    }
     figure, ax = theme.canvas(str(found), width, height)
     curve = f"arc3,rad={0.25 * bool(found.cycle)}"
     nx.draw_networkx_edges(graph, places, node_size=2200, edge_color=GREY, connectionstyle=curve, ax=ax)
-    nx.draw_networkx_edge_labels(graph, places, nx.get_edge_attributes(graph, "joins"), font_size=8, rotate=False, connectionstyle=curve, ax=ax)
+    nx.draw_networkx_edge_labels(
+        graph, places, nx.get_edge_attributes(graph, "joins"), font_size=8, rotate=False, connectionstyle=curve, ax=ax
+    )
     for name, place in places.items():
         box(ax, place, short(name, 9), ORANGE if name in found.cycle else BLUE, strong=True)
     ax.set(xlim=(0, width), ylim=(height, 0))

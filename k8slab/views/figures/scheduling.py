@@ -43,7 +43,11 @@ _COLOURS = {
 
 def _headline(found: Decision) -> str:
     tie = f", tied with {counted(len(found.best) - 1, 'other')}" * (len(found.best) > 1)
-    return f"{short(found.pod.title)} goes to {short(found.node)}{tie}" if found.node else f"{short(found.pod.title)} stays Pending"
+    return (
+        f"{short(found.pod.title)} goes to {short(found.node)}{tie}"
+        if found.node
+        else f"{short(found.pod.title)} stays Pending"
+    )
 
 
 @plots.of(Decision, "scores")
@@ -53,7 +57,9 @@ def scores(found: Decision) -> Figure:
     fit = sorted(totals, key=lambda node: (-totals[node], node != found.node))[: _MOST_NODES - min(len(reasons), 4)]
     refused = list(reasons)[: _MOST_NODES - len(fit)]
     same = {each.name: int(each.weighted[0]) for each in found.scored if not np.ptp(each.weighted)}
-    drawn = [each.name for each in found.scored if each.name not in same] or [name for name, n in same.items() if 0 < n < 10_000]
+    drawn = [each.name for each in found.scored if each.name not in same] or [
+        name for name, n in same.items() if 0 < n < 10_000
+    ]
     spare = iter([GREY, INK, tint(GREY), tint(BLUE), tint(RED)] * len(drawn))
     colours = {name: next((c for word, c in _COLOURS.items() if word in name), "") or next(spare) for name in drawn}
     figure = theme.picture(_headline(found), 0.32 * (len(fit) + len(refused)) + (1.05 if drawn else 0.3), found)
@@ -64,7 +70,9 @@ def scores(found: Decision) -> Figure:
         for name in filter(points[node].get, drawn):
             ax.barh(row, size := points[node][name], 0.72, left, color=colours[name], edgecolor="white")
             label = theme.fitting(6 * size / widest, str(size))
-            ax.text(left + size / 2, row, label, ha="center", va="center", color=theme.ink_on(colours[name]), fontsize=8)
+            ax.text(
+                left + size / 2, row, label, ha="center", va="center", color=theme.ink_on(colours[name]), fontsize=8
+            )
             left += size
         words = f"total {totals[node]}" if found.scored else "✓ the only feasible node, so it is not scored"
         weight = "bold" if node == found.node else "normal"
@@ -74,7 +82,9 @@ def scores(found: Decision) -> Figure:
     theme.rows_of(ax, fit + refused)
     notes = [f"{name} {number}" for name, number in same.items() if name not in drawn]
     hidden = len(found.names) - len(fit) - len(refused)
-    caption = f"The same on every node, so not drawn: {', '.join(notes)}. " * bool(notes) + f"{counted(hidden, 'more node')} not shown." * bool(hidden)
+    caption = f"The same on every node, so not drawn: {', '.join(notes)}. " * bool(
+        notes
+    ) + f"{counted(hidden, 'more node')} not shown." * bool(hidden)
     ax.set(xlim=(0, widest * 1.17), xticks=[])
     ax.set_xlabel(textwrap.fill(caption, 112), loc="left", color=GREY, fontsize=8)
     ax.spines["bottom"].set_visible(False)
@@ -106,11 +116,25 @@ def matrix(found: Decision) -> Figure:
         edges = np.arange(len(verdicts) + 1) - 0.5, np.arange(len(names) + 1) - 0.5
         ax.pcolormesh(*edges, grid, cmap=ListedColormap(colours), vmin=0, vmax=2, edgecolors="white", linewidth=1.5)
     for value, sign, colour in ((0, ".", GREEN), (1, "x", RED), (2, "X", "white")):
-        ax.scatter(*np.nonzero(grid.T == value), marker=sign, color=colour, s=60 if value == 2 else 24, linewidths=1 * (value == 1))
+        ax.scatter(
+            *np.nonzero(value == grid.T),
+            marker=sign,
+            color=colour,
+            s=60 if value == 2 else 24,
+            linewidths=1 * (value == 1),
+        )
     for row in range(len(names)):
         theme.beside(ax, row, "feasible" * bool(found.filtering.fits[row]), fontweight="bold")
     theme.rows_of(ax, names)
-    ax.set_xticks(range(len(verdicts)), [short(name, 26) for name in verdicts], rotation=32, ha="right", rotation_mode="anchor", color=INK, fontsize=8.5)
+    ax.set_xticks(
+        range(len(verdicts)),
+        [short(name, 26) for name in verdicts],
+        rotation=32,
+        ha="right",
+        rotation_mode="anchor",
+        color=INK,
+        fontsize=8.5,
+    )
     ax.tick_params(length=0)
     ax.spines["bottom"].set_visible(False)
     theme.key(figure, dict(zip(("passes", "would also refuse", "refuses, and is reported"), colours, strict=True)))
@@ -155,8 +179,14 @@ def step(found: replay.Step) -> Figure:
     pod, scene = found.preemption.pod, found.scene
     asked = effective_requests(pod)
     held = {p.key: effective_requests(p) for _, pods in scene.values() for p in pods}
-    sizes = {r: max((node.allocatable.get(r, 0) for node, _ in scene.values()), default=0) or 1 for r in (*asked.total, "cpu")}
-    resource = max(sizes, key=lambda r: (asked[r] * len(scene) + sum(each[r] for each in held.values())) / sizes[r] * bool(asked[r]))
+    sizes = {
+        r: max((node.allocatable.get(r, 0) for node, _ in scene.values()), default=0) or 1
+        for r in (*asked.total, "cpu")
+    }
+    resource = max(
+        sizes,
+        key=lambda r: (asked[r] * len(scene) + sum(each[r] for each in held.values())) / sizes[r] * bool(asked[r]),
+    )
     figure = theme.picture(textwrap.shorten(str(found), 180), 0.52 * len(scene) + 1.3, found)
     ax = figure.subplots()
 
@@ -164,7 +194,15 @@ def step(found: replay.Step) -> Figure:
         ax.barh(row, size, 0.8, left, **style)  # type: ignore[arg-type]
         choices = f"{short(name, 18)}\npriority {priority}", f"{short(name, 10)}\n{priority}", str(priority)
         colour = theme.ink_on(style["facecolor"])
-        ax.text(left + size / 2, row, theme.fitting(6.4 * size / sizes[resource], *choices), ha="center", va="center", fontsize=8, color=colour)
+        ax.text(
+            left + size / 2,
+            row,
+            theme.fitting(6.4 * size / sizes[resource], *choices),
+            ha="center",
+            va="center",
+            fontsize=8,
+            color=colour,
+        )
 
     newcomer = {"facecolor": BLUE, "edgecolor": "white"}
     for row, (name, (node, pods)) in enumerate(scene.items()):
