@@ -52,5 +52,5 @@ def profile(config: Input | None = None, release: str = "1.34") -> Profile:
 
 
 def formula(name: str) -> curves.Curve | curves.Surface:
-    """The curve or surface of a score plugin, `oom_score_adj`, `cpu.weight`, `back-off` or `percentageOfNodesToScore`."""
+    """The shape of a score plugin, or of `oom_score_adj`, `cpu.weight`, `back-off` or `percentageOfNodesToScore`."""
     return curves.formula(name)

@@ -59,7 +59,7 @@ class Fix(Problem):
 
 @dataclass(frozen=True, kw_only=True)
 class Implement(Problem):
-    """Write `function`. For each list of `inputs` it must give the model's output. A mistake's answer is its outputs."""
+    """Write `function`. For the `inputs` it must give the model's `outputs`. A mistake's answer is its outputs."""
 
     function: str
     start: str

@@ -84,10 +84,15 @@ def schedule(options: Namespace) -> None:
         )
         return
     rows = [
-        {"NAMESPACE": each.pod.namespace, "NAME": each.pod.name, "NODE": each.node or "<none>",
-         "VICTIMS": ",".join(victim.key for victim in each.victims), "MESSAGE": each.message}
+        {
+            "NAMESPACE": each.pod.namespace,
+            "NAME": each.pod.name,
+            "NODE": each.node or "<none>",
+            "VICTIMS": ",".join(victim.key for victim in each.victims),
+            "MESSAGE": each.message,
+        }
         for each in outcomes
-    ]  # fmt: skip
+    ]
     if options.output == "table":
         empty = {key for key in ("VICTIMS", "MESSAGE") if not any(row[key] for row in rows)}
         rows = [{key: cell for key, cell in row.items() if key not in empty} for row in rows]

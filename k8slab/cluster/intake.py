@@ -134,14 +134,11 @@ def _store_pod(api: Api, machines: Machines, pod: Pod, policies: Policies, preex
 def _stand_in_for_replica_sets(api: Api, pods: list[Pod]) -> None:
     """A dump may hold a Deployment and its pods, but not the ReplicaSet between them."""
     for pod in pods:
-        digest, owner = pod.labels.get(HASH), pod.owner
-        if (
-            digest
-            and owner
-            and owner.kind == "ReplicaSet"
-            and not api.objects.get(ReplicaSet, key := f"{pod.namespace}/{owner.name}")
-        ):
-            if deployment := api.objects.get(Deployment, key.removesuffix(f"-{digest}")):
-                missing = new_replica_set(api, deployment, digest)
-                alive = sum(not each.finished and not each.terminating for each in api.owned_by(missing))
-                api.put(replace(missing, replicas=alive, created=pod.created))
+        if not (digest := pod.labels.get(HASH)) or not pod.owner or pod.owner.kind != "ReplicaSet":
+            continue
+        key = f"{pod.namespace}/{pod.owner.name}"
+        deployment = api.objects.get(Deployment, key.removesuffix(f"-{digest}"))
+        if deployment and not api.objects.get(ReplicaSet, key):
+            missing = new_replica_set(api, deployment, digest)
+            alive = sum(not each.finished and not each.terminating for each in api.owned_by(missing))
+            api.put(replace(missing, replicas=alive, created=pod.created))

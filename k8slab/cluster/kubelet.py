@@ -116,7 +116,7 @@ class Kubelet:
 
     def found_running(self, pod: Pod) -> None:
         """A pod that was on the node before the model began. One that states no status is given one."""
-        run = self.adopt(pod)
+        self.adopt(pod)
         if not pod.dumped and pod.phase == "Pending":
             started = self.api.time if pod.started is None else pod.started
             address = pod.ip or self._address(pod)

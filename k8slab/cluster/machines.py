@@ -11,7 +11,7 @@ from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.kubelet import Kubelet
 from k8slab.cluster.monitor import Monitor
 from k8slab.manifests.flags import with_flags
-from k8slab.manifests.usage import annotations
+from k8slab.manifests.usage import notes_of
 from k8slab.objects.config import KubeletConfig
 from k8slab.objects.host import Host
 from k8slab.objects.meta import Object
@@ -37,7 +37,7 @@ class Machines:
     def host(self, node: Node, config: KubeletConfig) -> Host:
         """A node's own flags change the shared configuration. One that the kubelet would refuse is refused."""
         if FLAGS in node.annotations:
-            config = annotations(node).parsed(FLAGS, partial(with_flags, config))
+            config = notes_of(node).parsed(FLAGS, partial(with_flags, config))
         host = Host(node, config, self.api.release)
         allocatable(host)
         return host

@@ -13,7 +13,7 @@ from k8slab.objects.pod import Pod
 from k8slab.objects.result import listed
 from k8slab.objects.workload import Job, ReplicaSet, Workload
 
-POD_OR_WORKLOAD = (Pod, *RECONCILERS)
+POD_OR_WORKLOAD: tuple[type[Object], ...] = (Pod, *RECONCILERS)
 
 
 def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TABLES), what: str = "object") -> Object:
@@ -22,7 +22,9 @@ def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TAB
         kinds, name = [kind for kind in kinds if kind is type(name)], name.key
     name = str(name)
     prefix, _, rest = name.partition("/")
-    tries = [(kinds, name)] + [([KINDS[prefix]], rest)] if rest and KINDS.get(prefix) in kinds else [(kinds, name)]
+    tries = [(kinds, name)]
+    if rest and KINDS.get(prefix) in kinds:
+        tries.append(([KINDS[prefix]], rest))
     for among, text in tries:
         for kind in among:
             for key in (text, f"default/{text}"):

@@ -19,9 +19,13 @@ from k8slab.objects.workload import Deployment, Service
 _ROOMY = {"capacity": {"cpu": "8", "memory": "32Gi", "pods": "110"}}  # the status that the recorder gave its nodes
 
 
+def _with_status(manifests: list[Json]) -> list[Json]:
+    return [{"status": _ROOMY, **each} if each["kind"] == "Node" else each for each in manifests]
+
+
 def _cluster(case: Case, manifests: list[Json]) -> Cluster:
     cluster = Cluster(case.release)
-    cluster.apply([{"status": _ROOMY, **each} if each["kind"] == "Node" else each for each in manifests])
+    cluster.apply(_with_status(manifests))
     return cluster
 
 
@@ -96,7 +100,7 @@ def _node_loss(case: Case) -> Json:
     lost = case.action["stopRenewing"]
     spares = [m for m in case.manifests if m["kind"] == "Node" and m["metadata"]["name"] != lost]
     cluster = _cluster(case, [each for each in case.manifests if each not in spares])
-    cluster.apply([{"status": _ROOMY, **each} for each in spares])
+    cluster.apply(_with_status(spares))
     api, originals, seconds = cluster._api, {pod.uid for pod in cluster.pods}, dict[str, float]()
 
     def name(pod: Pod) -> str:

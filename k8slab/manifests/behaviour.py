@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.manifests.usage import annotations
+from k8slab.manifests.usage import notes_of
 from k8slab.objects.errors import InputError, suggest
 from k8slab.objects.pod import Pod
 
@@ -10,7 +10,7 @@ from k8slab.objects.pod import Pod
 def delay(pod: Pod, what: str) -> float | None:
     """`k8slab/startup` is the time until the pod is ready; `k8slab/shutdown` from SIGTERM until it exits."""
     key = f"k8slab/{what}"
-    return annotations(pod).duration(key) if key in pod.annotations else None
+    return notes_of(pod).duration(key) if key in pod.annotations else None
 
 
 def listeners(pod: Pod) -> list[tuple[str, int]]:
@@ -19,8 +19,8 @@ def listeners(pod: Pod) -> list[tuple[str, int]]:
     names = [container.name for container in pod.running_containers] if stated else []
     for name, key in stated.items():
         if name not in names:
-            annotations(pod).fail(key, f"the pod runs no container {name!r}", suggest(name, names))
-    return [(name, port) for name in names if name in stated for port in annotations(pod).parsed(stated[name], _ports)]
+            notes_of(pod).fail(key, f"the pod runs no container {name!r}", suggest(name, names))
+    return [(name, port) for name in names if name in stated for port in notes_of(pod).parsed(stated[name], _ports)]
 
 
 def _ports(text: str) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.usage import annotated, annotations, pairs
+from k8slab.manifests.usage import annotated, notes_of, pairs
 from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
@@ -38,7 +38,7 @@ def node(top: Fields) -> Node:
         },
         version=status.child("nodeInfo").text("kubeletVersion"),
     )
-    notes = annotations(result)
+    notes = notes_of(result)
     annotated(result)  # so that a mistake in it is found now
     return replace(
         result,

@@ -49,19 +49,19 @@ def pairs(text: str, sign: str = "=") -> dict[str, str]:
     return dict(word.split(sign, 1) for word in words)
 
 
-def annotations(owner: Object) -> Fields:
+def notes_of(owner: Object) -> Fields:
     return Fields(owner.annotations, owner.source, path="metadata.annotations")
 
 
 def annotated(owner: Object, key: str = "k8slab/usage", start: Usage = Usage()) -> Usage:  # noqa: B008
     if key not in owner.annotations:
         return start
-    return annotations(owner).parsed(key, lambda text: changed(start, pairs(text)))
+    return notes_of(owner).parsed(key, lambda text: changed(start, pairs(text)))
 
 
 def stated_usage(pod: Pod) -> PodMetrics | None:
     """`k8slab/usage` is the first container's, `k8slab/usage.NAME` any's, `k8slab/volume.NAME` an emptyDir's."""
-    notes = annotations(pod)
+    notes = notes_of(pod)
     containers, volumes = {}, {}
     for key in pod.annotations:
         what, _, name = key.partition(".")

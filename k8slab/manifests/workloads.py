@@ -79,13 +79,13 @@ def job(top: Fields) -> kinds.Job:
     spec = top.child("spec")
     conditions = top.child("status").children("conditions")
     over = any(c.text("type") in ("Complete", "Failed") and c.text("status") == "True" for c in conditions)
-    return kinds.Job(**_common(top, spec) | {"replicas": 0 if over else _at_once(spec)})
+    return replace(kinds.Job(**_common(top, spec)), replicas=0 if over else _at_once(spec))
 
 
 def cron_job(top: Fields) -> kinds.CronJob:
     spec = top.child("spec").child("jobTemplate").child("spec")
     suspended = top.child("spec").flag("suspend")
-    return kinds.CronJob(**_common(top, spec) | {"replicas": 0 if suspended else _at_once(spec)})
+    return replace(kinds.CronJob(**_common(top, spec)), replicas=0 if suspended else _at_once(spec))
 
 
 def service(top: Fields) -> kinds.Service:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -39,7 +40,7 @@ def frame(rows: Sequence[Mapping[str, object]]) -> Table:
     return Table({key: _column([row.get(key) for row in rows]) for key in columns})
 
 
-def _column(values: list[object]) -> object:
+def _column(values: list[Any]) -> object:
     if None in values and all(value is None or type(value) is int for value in values):
         return pd.array(values, dtype="Int64")
     return ["" if value is None else value for value in values]

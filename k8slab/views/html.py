@@ -8,7 +8,8 @@ from html import escape
 _STYLE = """
 :root { color-scheme: light dark; }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; }
-table { font-size: 13px; } td, th { border-bottom: 1px solid #8884; vertical-align: top; }
+table { font-size: 13px; }
+td, th { border-bottom: 1px solid #8884; vertical-align: top; text-align: left; padding: .2em .7em; }
 pre { white-space: pre-wrap; font-size: 13px; background: #8881; padding: .6em; }
 .scroll { max-height: 30em; overflow: auto; } .scroll th { position: sticky; top: 0; background: Canvas; }
 section + section { break-before: page; } article { break-inside: avoid; }
@@ -38,5 +39,5 @@ def document(title: str, body: str) -> str:
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         f'<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<style>{_STYLE}td, th {{ text-align: left; padding: .2em .7em; }}</style><h1>{escape(title)}</h1>{body}</html>\n"
+        f"<style>{_STYLE}</style><h1>{escape(title)}</h1>{body}</html>\n"
     )

@@ -93,11 +93,18 @@ def _room(cluster: Cluster) -> Iterator[str]:
     samples = {_family(pod): pod for pod in pods}
     largest = [samples[name] for name, _ in Counter(map(_family, pods)).most_common(_MOST_SHAPES)]
     yield _say("For the workloads with the most pods, each on its own:")
-    yield _table([
-        {"pod": pod.title, "requests": described(effective_requests(pod).total), "more copies": fit.copies, "then": fit.stopped_by}
-        for pod in largest
-        for fit in [cluster.fit(pod)]
-    ])  # fmt: skip
+    yield _table(
+        [
+            {
+                "pod": pod.title,
+                "requests": described(effective_requests(pod).total),
+                "more copies": fit.copies,
+                "then": fit.stopped_by,
+            }
+            for pod in largest
+            for fit in [cluster.fit(pod)]
+        ]
+    )
 
 
 def _losses(cluster: Cluster) -> Iterator[str]:
@@ -124,13 +131,20 @@ def _pressure(cluster: Cluster) -> Iterator[str]:
     if assumed := sum(len(each.load.assumed) for each in found.values()):
         yield _say(f"No usage is known for {counted(assumed, 'pod')}, so the request stands in for it. Add --usage.")
     yield _picture(found[order[0]])
-    yield _table([
-        {"node": name, "available": about("memory", each.available), "crossed": "yes" if each.crossed else "no",
-         "evicted first": each.first.pod.title if each.first else "", "because": each.first.reason if each.first else "",
-         "the kernel would kill": cluster.nodes[name].oom().victim.name if each.places else ""}
-        for name in order
-        for each in [found[name]]
-    ])  # fmt: skip
+    yield _table(
+        [
+            {
+                "node": name,
+                "available": about("memory", each.available),
+                "crossed": "yes" if each.crossed else "no",
+                "evicted first": each.first.pod.title if each.first else "",
+                "because": each.first.reason if each.first else "",
+                "the kernel would kill": cluster.nodes[name].oom().victim.name if each.places else "",
+            }
+            for name in order
+            for each in [found[name]]
+        ]
+    )
 
 
 def _profiles(cluster: Cluster) -> Iterator[str]:

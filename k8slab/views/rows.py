@@ -39,10 +39,15 @@ rows: Views[Rows] = Views("table")
 @rows.of(QosClass)
 def _qos(found: QosClass) -> Rows:
     return [
-        {"owner": p.owner, "resource": p.resource, "request": str(p.request or "not set"),
-         "limit": str(p.limit or "not set"), "set and equal": "yes" if p.pinned else "no"}
+        {
+            "owner": p.owner,
+            "resource": p.resource,
+            "request": str(p.request or "not set"),
+            "limit": str(p.limit or "not set"),
+            "set and equal": "yes" if p.pinned else "no",
+        }
         for p in found.pairs
-    ]  # fmt: skip
+    ]
 
 
 @rows.of(Requests)
@@ -82,11 +87,17 @@ def _decision(found: Decision) -> Rows:
 @rows.of(Decision, "working")
 def _working(found: Decision) -> Rows:
     return [
-        {"plugin": each.name, "node": node, "raw": int(each.raw[i]), "normalised": int(each.normalised[i]),
-         "weight": each.weight, "weighted": int(each.weighted[i])}
+        {
+            "plugin": each.name,
+            "node": node,
+            "raw": int(each.raw[i]),
+            "normalised": int(each.normalised[i]),
+            "weight": each.weight,
+            "weighted": int(each.weighted[i]),
+        }
         for each in found.scored
         for i, node in enumerate(found.feasible)
-    ]  # fmt: skip
+    ]
 
 
 @rows.of(Decision, "filters")
@@ -104,10 +115,15 @@ def _filters(found: Decision) -> Rows:
 @rows.of(Preemption)
 def _preemption(found: Preemption) -> Rows:
     lines: Rows = [
-        {"node": c.node, "victims": ", ".join(v.title for v in c.victims), "broken budgets": c.violations,
-         "top priority": c.victims[0].priority, "verdict": "nominated" if c.node == found.node else "candidate"}
+        {
+            "node": c.node,
+            "victims": ", ".join(v.title for v in c.victims),
+            "broken budgets": c.violations,
+            "top priority": c.victims[0].priority,
+            "verdict": "nominated" if c.node == found.node else "candidate",
+        }
         for c in found.candidates
-    ]  # fmt: skip
+    ]
     return lines + [{"node": node, "verdict": "; ".join(why)} for node, why in found.dead_ends.items()]
 
 
@@ -221,11 +237,16 @@ def _ranking(found: Eviction) -> Rows:
 @rows.of(Eviction, "signals")
 def _signals(found: Eviction) -> Rows:
     return [
-        {"signal": r.signal, "kind": "hard" if r.hard else f"soft, for {clock(r.grace)}", "threshold": str(r.level),
-         "which is": about(resource_of(r.signal), r.threshold), "available": about(resource_of(r.signal), r.available),
-         "crossed": "yes" if r.crossed else "no"}
+        {
+            "signal": r.signal,
+            "kind": "hard" if r.hard else f"soft, for {clock(r.grace)}",
+            "threshold": str(r.level),
+            "which is": about(resource_of(r.signal), r.threshold),
+            "available": about(resource_of(r.signal), r.available),
+            "crossed": "yes" if r.crossed else "no",
+        }
         for r in found.readings
-    ]  # fmt: skip
+    ]
 
 
 @rows.of(Events)

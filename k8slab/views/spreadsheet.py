@@ -19,5 +19,6 @@ def as_csv(rows: Sequence[Mapping[str, object]], heading: Sequence[str] = ()) ->
     heading = list(dict.fromkeys([*heading, *(key for row in rows for key in row)]))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerows(map(guarded, line) for line in [heading, *([row.get(key, "") for key in heading] for row in rows)])
+    writer.writerow(map(guarded, heading))
+    writer.writerows([guarded(row.get(key, "")) for key in heading] for row in rows)
     return text.getvalue()

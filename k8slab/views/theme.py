@@ -117,7 +117,9 @@ def key(figure: Figure, entries: dict[str, Any], columns: int = 5) -> None:
         for entry in entries.values()
     ]
     if handles:
-        place = "outside lower left" if figure.get_layout_engine() and figure.get_constrained_layout() else "lower left"
+        place: Any = (
+            "outside lower left" if figure.get_layout_engine() and figure.get_constrained_layout() else "lower left"
+        )
         figure.legend(handles, list(entries), loc=place, ncols=columns, handlelength=1.3, columnspacing=1.4)
 
 

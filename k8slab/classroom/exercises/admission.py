@@ -99,7 +99,8 @@ def quota(dice: Dice) -> Problem:
         node(cpu=16_000), policy, deployment(10, pod("web", container("app", amounts(asked), amounts(most))))
     )
     return Predict(
-        question=f"A Deployment wants 10 pods. Each requests {asked}m and is limited to {most}m. How many are created?{shown(policy)}",
+        question=f"A Deployment wants 10 pods. Each requests {asked}m and is limited to {most}m. How many are "
+        f"created?{shown(policy)}",
         answer=len(cluster.pods),
         form="number",
         hints=["Every line of the quota must hold."],

@@ -46,7 +46,8 @@ def weight(dice: Dice) -> Problem:
     first, second = dice.between(250, 2000, 250), dice.between(250, 1500, 250)
     found = _tree(sized("a", first), sized("b", second))["burstable"].controls
     return Predict(
-        question=f"The only Burstable pods on a cgroup v2 node request {first}m and {second}m. What is in the `burstable` cgroup's `cpu.weight`?",
+        question=f"The only Burstable pods on a cgroup v2 node request {first}m and {second}m. What is in the "
+        "`burstable` cgroup's `cpu.weight`?",
         answer=found.weight,
         form="number",
         hints=["Add the requests, and turn the sum into shares.", "weight = 1 + (shares − 2) × 9999 // 262142"],
@@ -62,7 +63,8 @@ def quota(dice: Dice) -> Problem:
     asked, limit = dice.between(100, 400, 50), dice.between(450, 2500, 50)
     found = _tree(pod("web", container("app", amounts(asked), amounts(limit))))["web/app"].controls
     return Predict(
-        question=f"A container requests {asked}m and is limited to {limit}m. Its `cpu.max` reads `N 100000`. What is N?",
+        question=f"A container requests {asked}m and is limited to {limit}m. Its `cpu.max` reads `N 100000`. What is "
+        "N?",
         answer=found.quota,
         form="number",
         hints=["N is the microseconds of CPU time in each period of 100000."],

@@ -121,7 +121,8 @@ def pool(dice: Dice) -> Problem:
             "Count how many pods the whole pool holds.",
             "Take away the quiet team's. The busy team needs no more than it wants.",
         ],
-        working=f"The pool holds {2 * each} × {4000 // size} pods, less the quiet team's {other['spec']['replicas']}; at most {wanted}.",
+        working=f"The pool holds {2 * each} × {4000 // size} pods, less the quiet team's "
+        f"{other['spec']['replicas']}; at most {wanted}.",
         mistakes=[
             Mistake("keeping the pools apart", placed(*nodes[:each]), "That is what fits on the team's own nodes.")
         ],

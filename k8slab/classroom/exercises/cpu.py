@@ -58,7 +58,8 @@ def latency(dice: Dice) -> Problem:
     limit, threads, work = dice.pick([200, 400, 600]), dice.pick([2, 4, 5]), dice.pick([35, 45, 55])
     found = throttling(f"{limit}m", threads=threads, work=f"{work}ms")
     return Predict(
-        question=f"A container is limited to {limit}m, on a node with 8 free cores. As a period of 100 ms begins, {threads} "
+        question=f"A container is limited to {limit}m, on a node with 8 free cores. As a period of 100 ms begins, "
+        f"{threads} "
         f"threads each start {work} ms of work. After how many milliseconds are they done?",
         answer=found.latency,
         form="number",
@@ -66,7 +67,8 @@ def latency(dice: Dice) -> Problem:
             f"Each period allows {limit // 10} ms of CPU time, for all threads together.",
             "Count the full periods. In the last, the threads share what is left.",
         ],
-        working=f"There are {threads * work} ms of work. {len(found.periods) - 1} full periods pass, and the rest takes {found.periods[-1].ran:g} ms.",
+        working=f"There are {threads * work} ms of work. {len(found.periods) - 1} full periods pass, and the rest "
+        f"takes {found.periods[-1].ran:g} ms.",
         mistakes=[
             Mistake(
                 "each thread has its own quota",
@@ -93,7 +95,8 @@ def exclusive(dice: Dice) -> Problem:
         .cpusets()
     )
     return Predict(
-        question=f"The kubelet has `cpuManagerPolicy: {policy}`. How many CPUs do this pod's containers get to themselves, in all?{shown(manifest)}",
+        question=f"The kubelet has `cpuManagerPolicy: {policy}`. How many CPUs do this pod's containers get to "
+        f"themselves, in all?{shown(manifest)}",
         answer=sum(map(len, found.exclusive.values())),
         form="number",
         hints=[
@@ -120,7 +123,8 @@ def unthrottle(dice: Dice) -> Problem:
         return text(pod("quotes", container("app", amounts(request), amounts(limit))))
 
     return Fix(
-        question=f"Once a second, {threads} threads each need {work} ms, and the node has cores to spare. Policy says that every container has a CPU limit.",
+        question=f"Once a second, {threads} threads each need {work} ms, and the node has cores to spare. Policy "
+        "says that every container has a CPU limit.",
         start=manifest(asked, 250),
         solution=manifest(asked, needed),
         editable=["* spec.containers.app.resources.*.cpu"],

@@ -98,7 +98,8 @@ def defaults(dice: Dice) -> Problem:
     machine["status"]["capacity"]["ephemeral-storage"] = "100Gi"
     found = [r.signal for r in running(machine, config).nodes["node-1"].eviction().readings if r.signal in signals]
     return Predict(
-        question=f"In 1.34 these signals have a hard threshold by default: {listed(f'`{s}`' for s in signals)}. Which have one with this file?{shown(config)}",
+        question=f"In 1.34 these signals have a hard threshold by default: {listed(f'`{s}`' for s in signals)}. "
+        f"Which have one with this file?{shown(config)}",
         answer=found,
         form="set",
         choices=signals,
@@ -120,7 +121,8 @@ def when(dice: Dice) -> Problem:
     seen = cluster.run("5m").only("ThresholdCrossed")[0].time
     gone = next(span.start for span in cluster.timeline().spans if span.state == "Evicted")
     return Predict(
-        question=f"The kubelet sees this soft threshold crossed, and it stays so. The victim has `terminationGracePeriodSeconds: {own}` "
+        question="The kubelet sees this soft threshold crossed, and it stays so. The victim has "
+        f"`terminationGracePeriodSeconds: {own}` "
         f"and ignores SIGTERM. How long after that first sight is it killed?{shown(config)}",
         answer=gone - seen,
         form="seconds",
@@ -157,8 +159,8 @@ def admit(dice: Dice) -> Problem:
         name: view.admit(pod(name) | {"spec": pod(name)["spec"] | kinds[kind]}) for name, kind in chosen.items()
     }
     return Predict(
-        question=f"A node has {condition}. These pods name it in `nodeName`, so no scheduler sees them. Which does the kubelet admit?"
-        + grid(["pod", "kind"], chosen.items()),
+        question=f"A node has {condition}. These pods name it in `nodeName`, so no scheduler sees them. Which does "
+        "the kubelet admit?" + grid(["pod", "kind"], chosen.items()),
         answer=[name for name, verdict in verdicts.items() if verdict.admitted],
         form="set",
         choices=list(chosen),
@@ -192,7 +194,8 @@ def save(dice: Dice) -> Problem:
         )
 
     return Fix(
-        question=f"`reports` is first in line for eviction. Beside it, the BestEffort pod `scratch` uses {other}Mi. Their priorities are equal.",
+        question=f"`reports` is first in line for eviction. Beside it, the BestEffort pod `scratch` uses {other}Mi. "
+        "Their priorities are equal.",
         context=text(node(), pod("scratch", notes={"usage": f"memory={other}Mi"})),
         start=manifest(200),
         solution=manifest(enough),

@@ -55,7 +55,8 @@ def feasible(dice: Dice) -> Problem | None:
         [(r[0], f"{r[1]}m", f"{r[2]}m", r[3], r[4] and f"gpu:{r[4]}") for r in rows],
     )
     return Predict(
-        question=f"Each node has 4000m. A pod requests {cpu}m, has `nodeSelector: {{disk: {disk}}}` and no tolerations. Which nodes pass the filters?{table}",
+        question=f"Each node has 4000m. A pod requests {cpu}m, has `nodeSelector: {{disk: {disk}}}` and no "
+        f"tolerations. Which nodes pass the filters?{table}",
         answer=answer,
         form="set",
         choices=[row[0] for row in rows],
@@ -86,7 +87,8 @@ def message(dice: Dice) -> Problem | None:
         ["node", "taint", "free CPU"], [(name, "gpu:NoSchedule" * tainted, f"{cpu}m") for name, tainted, cpu in rows]
     )
     return Predict(
-        question=f"A pod requests 2000m and tolerates nothing. In 1.34 its event says `N Insufficient cpu`. What is N?{table}",
+        question="A pod requests 2000m and tolerates nothing. In 1.34 its event says `N Insufficient cpu`. What is "
+        f"N?{table}",
         answer=count,
         form="number",
         hints=[
@@ -121,7 +123,8 @@ def skew(dice: Dice) -> Problem | None:
     cluster = running(*(node(zone, labels={ZONE: zone}) for zone in counts), *pods)
     low = min(counts.values())
     return Predict(
-        question=f"Zones a, b and c hold {listed(counts.values())} `web` pods. One more arrives, with a zone spread constraint of "
+        question=f"Zones a, b and c hold {listed(counts.values())} `web` pods. One more arrives, with a zone spread "
+        "constraint of "
         f"`maxSkew: {most}` and `DoNotSchedule`. Which zones may take it?",
         answer=cluster.schedule(pod("new", labels={"app": "web"}, topologySpreadConstraints=spread)).feasible,
         form="set",
@@ -145,7 +148,8 @@ def place(dice: Dice) -> Problem:
         return text(sized("train", 500, **spec))  # type: ignore[arg-type]
 
     return Fix(
-        question=f"`big` has the taint `{key}={value}:NoSchedule` and the label `pool: {value}`. Two emptier nodes have "
+        question=f"`big` has the taint `{key}={value}:NoSchedule` and the label `pool: {value}`. Two emptier nodes "
+        "have "
         "neither. Add to the pod's spec, without naming the node.",
         context=text(
             node("a"),

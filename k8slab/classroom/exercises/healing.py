@@ -29,7 +29,8 @@ def rollout(dice: Dice) -> Problem:
     cluster.run("10s")
     cluster.set_image("web", "app:2")
     return Predict(
-        question=f"A Deployment has {replicas} ready pods, `maxSurge: {surge}%` and `maxUnavailable: {unavailable}%`. You change "
+        question=f"A Deployment has {replicas} ready pods, `maxSurge: {surge}%` and `maxUnavailable: "
+        f"{unavailable}%`. You change "
         "its image, and no new pod ever gets ready. How many new pods are made?",
         answer=sum(each.containers[0].image == "app:2" for each in cluster.pods),
         form="number",
@@ -37,7 +38,8 @@ def rollout(dice: Dice) -> Problem:
             "The surge rounds up, and the unavailable number rounds down.",
             "Each old pod that is removed makes room for one more new pod.",
         ],
-        working=f"{surge}% of {replicas} is {surge * replicas / 100:g}, rounded up. {unavailable}% is {unavailable * replicas / 100:g}, rounded down. Add the two.",
+        working=f"{surge}% of {replicas} is {surge * replicas / 100:g}, rounded up. {unavailable}% is "
+        f"{unavailable * replicas / 100:g}, rounded down. Add the two.",
         mistakes=[
             Mistake(
                 "only the surge makes new pods",
@@ -100,7 +102,8 @@ def lost(dice: Dice) -> Problem:
     events = cluster.run("10m")
     own = f"tolerates `unreachable` for {seconds} seconds" if seconds else "states no tolerations"
     return Predict(
-        question=f"In {release}, a node stops just after a heartbeat. A Deployment's pod on it {own}. How long until its replacement is made?",
+        question=f"In {release}, a node stops just after a heartbeat. A Deployment's pod on it {own}. How long until "
+        "its replacement is made?",
         answer=events.only("SuccessfulCreate")[0].time,
         form="seconds",
         hints=[

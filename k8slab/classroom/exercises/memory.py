@@ -39,7 +39,8 @@ def _adjustment(request: int, capacity: int) -> int:
 def adjust(dice: Dice) -> Problem:
     capacity, asked = dice.pick([4000, 8000, 10_000]), dice.between(200, 1800, 200)
     return Predict(
-        question=f"A container in a Burstable pod requests {asked}Mi and is limited to {2 * asked}Mi. The node has {capacity}Mi. What is its `oom_score_adj`?",
+        question=f"A container in a Burstable pod requests {asked}Mi and is limited to {2 * asked}Mi. The node has "
+        f"{capacity}Mi. What is its `oom_score_adj`?",
         answer=_adjustment(asked, capacity),
         form="number",
         hints=["Start at 1000.", "Take away the request, in thousandths of the node."],
@@ -90,7 +91,8 @@ def victim(dice: Dice) -> Problem | None:
 def wait(dice: Dice) -> Problem:
     crashes = dice.between(3, 9)
     return Predict(
-        question=f"A container crashes as soon as it starts. It has just crashed {crashes} times in a row. How long has it "
+        question=f"A container crashes as soon as it starts. It has just crashed {crashes} times in a row. How long "
+        "has it "
         "waited in all, by the time that it next starts?",
         answer=sum(waits := [back_off(n) for n in range(1, crashes + 1)]),
         form="seconds",
@@ -109,7 +111,8 @@ def limit(dice: Dice) -> Problem:
         return text(pod("web", container("app", amounts(memory=request), amounts(memory=most)), notes=notes))
 
     return Fix(
-        question=f"This program holds {used}Mi of its own, and reads files that fill {cache}Mi of page cache. It is OOMKilled again and again.",
+        question=f"This program holds {used}Mi of its own, and reads files that fill {cache}Mi of page cache. It is "
+        "OOMKilled again and again.",
         context=text(node()),
         start=manifest(128, 256),
         solution=manifest(128, used + 50),

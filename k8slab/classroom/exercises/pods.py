@@ -29,7 +29,8 @@ def shared(dice: Dice) -> Problem:
     first, second, manifest = _two(dice, **dict.fromkeys(flags, True))
     found = sandbox(manifest)
     return Predict(
-        question=f"Which of the namespaces {', '.join(KINDS)} do `{first}` and `{second}` have in common?{shown(manifest)}",
+        question=f"Which of the namespaces {', '.join(KINDS)} do `{first}` and `{second}` have in "
+        f"common?{shown(manifest)}",
         answer=[kind for kind in KINDS if found.holder(first, kind) == found.holder(second, kind)],
         form="set",
         choices=KINDS,
@@ -49,7 +50,8 @@ def pid_1(dice: Dice) -> Problem:
     )
     found = sandbox(manifest).ps(second)
     return Predict(
-        question=f"You run `ps` in `{second}`. Each container's process has the container's name. Which is PID 1?{shown(manifest)}",
+        question=f"You run `ps` in `{second}`. Each container's process has the container's name. Which is PID "
+        f"1?{shown(manifest)}",
         answer=found.processes[0].name,
         choices=[first, second, "pause", "systemd"],
         hints=["Whose PID namespace is this container in?", "Only `shareProcessNamespace` and `hostPID` change that."],
@@ -64,7 +66,8 @@ def killed(dice: Dice) -> Problem:
     victim = dice.pick([first, second, "pause"])
     after = kill(manifest, victim)
     return Predict(
-        question=f"Someone kills the process of `{victim}` with SIGKILL. Which containers are started again?{shown(manifest)}",
+        question=f"Someone kills the process of `{victim}` with SIGKILL. Which containers are started "
+        f"again?{shown(manifest)}",
         answer=[name for name, restarted in after.restarted.items() if restarted],
         form="set",
         choices=[first, second],
@@ -123,7 +126,7 @@ def volume(dice: Dice) -> Problem:
     )
 
     def manifest(path: str | None) -> str:
-        reader = container("shipper", **({"volumeMounts": [{"name": "logs", "mountPath": path}]} if path else {}))
+        reader = container("shipper") | ({"volumeMounts": [{"name": "logs", "mountPath": path}]} if path else {})
         writer = container(app, volumeMounts=[{"name": "logs", "mountPath": written}])
         return text(pod("shop", writer, reader, volumes=[{"name": "logs", "emptyDir": {}}]))
 

@@ -104,7 +104,8 @@ def nominated(dice: Dice) -> Problem | None:
     if not decision.preemption or decision.preemption.rungs[-1][0] == "chance":
         return None
     return Predict(
-        question="A pod of priority 100 needs a whole node, and there are no disruption budgets. Which node is nominated?"
+        question="A pod of priority 100 needs a whole node, and there are no disruption budgets. Which node is "
+        "nominated?"
         + grid(
             ["node", "priorities of its pods"],
             [(where, ", ".join(str(level) for _, level, _ in own)) for where, own in by_node.items()],
@@ -155,7 +156,8 @@ def protect(dice: Dice) -> Problem:
             Goal("`batch` is not preempted", "events:Preempted", "batch", "==", 0),
         ],
         hints=["Only a pod of strictly lower priority can be a victim.", "A class can give up the right to preempt."],
-        working="An equal priority is enough to be safe. `preemptionPolicy: Never` keeps the class from removing others.",
+        working="An equal priority is enough to be safe. `preemptionPolicy: Never` keeps the class from removing "
+        "others.",
         mistakes=[
             Mistake(
                 "Never protects the pod itself",

@@ -149,7 +149,8 @@ def write_class(dice: Dice) -> Problem:
             pod("p", *(container(f"c{n}", c["requests"], c["limits"]) for n, c in enumerate(containers)))
         ).name
 
-    empty, pinned = {"requests": {}, "limits": {}}, {side: {"cpu": 2, "memory": 2} for side in ("requests", "limits")}
+    empty: Json = {"requests": {}, "limits": {}}
+    pinned = {side: {"cpu": 2, "memory": 2} for side in ("requests", "limits")}
     return write(
         "qos(containers)",
         "Each container is a dict of `requests` and `limits`, after defaulting. Return the class.",

@@ -30,7 +30,8 @@ def _one_node(dice: Dice, release: str) -> tuple[str, dict[str, int], tuple[int,
         (dice.between(200, 1000, 200), dice.between(400, 2000, 400)),
     )
     scores = _loaded({"a": before, "b": (100, 100)}, release).schedule(sized("new", *asked)).scores["a"]
-    story = f"A node has 4000m and 8000Mi. Its pods request {before[0]}m and {before[1]}Mi. A new pod requests {asked[0]}m and {asked[1]}Mi."
+    story = f"A node has 4000m and 8000Mi. Its pods request {before[0]}m and {before[1]}Mi."
+    story += f" A new pod requests {asked[0]}m and {asked[1]}Mi."
     return story, scores, before, (before[0] + asked[0], before[1] + asked[1])
 
 
@@ -46,7 +47,8 @@ def least(dice: Dice) -> Problem:
             "Add the new pod first.",
             "Find the percent that stays free of each resource. Take the mean, and round down.",
         ],
-        working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free[0]}. Memory: (8000 − {memory}) × 100 // 8000 = {free[1]}. Then ({free[0]} + {free[1]}) // 2.",
+        working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free[0]}. Memory: (8000 − {memory}) × 100 // 8000 = "
+        f"{free[1]}. Then ({free[0]} + {free[1]}) // 2.",
         mistakes=[
             Mistake(
                 "forgetting the new pod",
@@ -72,7 +74,8 @@ def balanced(dice: Dice) -> Problem | None:
             "Each fraction is everything requested, with the new pod, over allocatable.",
             "10 × (1 − their difference), rounded down.",
         ],
-        working=f"CPU is {cpu / 4000:g} full and memory {memory / 8000:g}. 10 × (1 − {gap / 100:g}) = {10 - gap / 10:g}.",
+        working=f"CPU is {cpu / 4000:g} full and memory {memory / 8000:g}. 10 × (1 − {gap / 100:g}) = "
+        f"{10 - gap / 10:g}.",
         mistakes=[
             Mistake(
                 "using the variance", int(10 - 10 * (gap / 200) ** 2), "By default 1.16 takes the plain difference."
@@ -91,7 +94,8 @@ def winner(dice: Dice) -> Problem | None:
     rows = [(name, s["NodeResourcesFit"], s["NodeResourcesBalancedAllocation"]) for name, s in decision.scores.items()]
     return Predict(
         question="Each node has 4000m and 8000Mi. A pod requests 600m and 1200Mi. Only the two resource scores differ. "
-        f"Where does 1.34 put it?{grid(['node', 'CPU requested', 'memory requested'], [(n, f'{c}m', f'{m}Mi') for n, (c, m) in loads.items()])}",
+        "Where does 1.34 put it?"
+        + grid(["node", "CPU requested", "memory requested"], [(n, f"{c}m", f"{m}Mi") for n, (c, m) in loads.items()]),
         answer=decision.node,
         choices=list(loads),
         hints=[
@@ -118,7 +122,8 @@ def prefer(dice: Dice) -> Problem:
         return text(deployment(1, sized("web", cpu, **spec)))  # type: ignore[arg-type]
 
     return Fix(
-        question=f"The node `good` has the label `{key}: {value}`, and room for just one of these pods. `plain` is emptier. "
+        question=f"The node `good` has the label `{key}: {value}`, and room for just one of these pods. `plain` is "
+        "emptier. "
         "The Deployment will be scaled to 2.",
         context=text(node("plain", 8000), node("good", labels={key: value}), sized("old", 1800, nodeName="good")),
         start=manifest(),

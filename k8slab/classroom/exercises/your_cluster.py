@@ -55,7 +55,8 @@ def gap(dice: Dice) -> Problem | None:
     if not cuts:
         return None
     return Predict(
-        question=f"A pod that requests 2000m and {memory}Mi is Pending. It needs that memory. What is the largest CPU request with which it is placed?{table}",
+        question=f"A pod that requests 2000m and {memory}Mi is Pending. It needs that memory. What is the largest "
+        f"CPU request with which it is placed?{table}",
         answer=cuts[0].pod.containers[0].requests["cpu"].milli,
         form="cpu",
         hints=["Rule out the nodes with too little memory."],
@@ -81,7 +82,8 @@ def drain(dice: Dice) -> Problem:
     cluster.apply(node("new", 1000 * room + 500))
     found = cluster.drain("old")
     return Predict(
-        question=f"All {replicas} pods of a Deployment are on one node, and a budget says `minAvailable: {least}`. The only other node has "
+        question=f"All {replicas} pods of a Deployment are on one node, and a budget says `minAvailable: {least}`. "
+        "The only other node has "
         f"room for {room} of them. You drain the first node. How many pods are still on it when the drain gets stuck?",
         answer=found.counts.get("blocked", 0),
         form="number",

@@ -38,7 +38,8 @@ def _provision(api: Api, claim: PersistentVolumeClaim, node: Node | None) -> Per
     name, found = f"pvc-{api.dice.uid()}", claims.class_of(claim, api.objects)
     zone = node and node.labels.get(ZONE)
     terms = (NodeTerm((Requirement(ZONE, "In", (zone,)),)),) if zone else (found and found.topologies) or None
-    return PersistentVolume(name=name, size=claim.size, node_terms=terms, disk=found and Disk(found.provisioner, name))
+    disk = Disk(found.provisioner, name) if found else None
+    return PersistentVolume(name=name, size=claim.size, node_terms=terms, disk=disk)
 
 
 def _bind(api: Api, claim: PersistentVolumeClaim, volume: PersistentVolume) -> None:

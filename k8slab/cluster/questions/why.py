@@ -41,7 +41,8 @@ class Why(Result):
         if self.pod.node_name:
             return f"{self.pod.title} is not waiting for a node: it is on {self.pod.node_name}."
         if self.decision.node:
-            return f"{self.pod.title} is Pending ({self.pod.message}), though the default scheduler would put it on {self.decision.node}."
+            other = f"the default scheduler would put it on {self.decision.node}"
+            return f"{self.pod.title} is Pending ({self.pod.message}), though {other}."
         by_reason: dict[str, list[str]] = {}
         for node, reasons in self.decision.reasons.items():
             by_reason.setdefault("; ".join(reasons), []).append(node)

@@ -45,7 +45,7 @@ def constraints(pod: Pod, nodes: Snapshot, action: str, defaults: Sequence[Sprea
 
 
 def _labelled(found: Sequence[Spread], nodes: Snapshot) -> Mask:
-    return np.logical_and.reduce([nodes.domains(c.topology_key) > 0 for c in found])  # type: ignore[no-any-return]
+    return np.logical_and.reduce([nodes.domains(c.topology_key) > 0 for c in found])
 
 
 def _eligible(constraint: Spread, pod: Pod, nodes: Snapshot, labelled: Mask) -> Mask:

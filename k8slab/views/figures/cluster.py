@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -190,7 +191,7 @@ def components(found: Events) -> Figure:
         ax.bar(left, 2.8, width, 0.1, align="edge", color="#F6F6F6", edgecolor=PALE, zorder=0)
         ax.text(left + 0.08, 0.27, name, color=GREY, fontsize=8)
     for used, colour in ((False, "#CFCFCF"), (True, GREY)):
-        lines(ax, [(a, b) for a, b, count in graph.edges(data="events") if bool(count) == used], _PLACES, colour, 1.3)
+        lines(ax, [edge for edge in graph.edges if bool(graph.edges[edge]["events"]) == used], _PLACES, colour, 1.3)
     lines(ax, pairwise(lit), _PLACES, RED, 3.5)
     for name, place in _PLACES.items():
         box(ax, place, _CAPTIONS.get(name, name), ORANGE if name in lit[:1] else BLUE, strong=name in lit[:1])
@@ -201,7 +202,7 @@ def components(found: Events) -> Figure:
     return figure
 
 
-_STATES: dict[str, dict[str, str]] = {
+_STATES: dict[str, dict[str, Any]] = {
     "Ready": {"facecolor": tint(GREEN, 0.45)},
     "Running": {"facecolor": SKY},
     "Pending": {"facecolor": "white", "edgecolor": GREY, "linestyle": "--"},
@@ -233,7 +234,7 @@ def timeline(found: Timeline) -> Figure:
             if (state := "Under pressure" if "Pressure" in span.state else span.state) in _STATES:
                 ax.broken_barh(
                     [(span.start, max(span.end - span.start, end / 200))], (row - 0.36, 0.72), **_STATES[state]
-                )  # type: ignore[arg-type]
+                )
                 entries[state] = _STATES[state]
             else:
                 ax.plot(span.start, row, marker="v", color=RED)

@@ -17,7 +17,8 @@ _MOST_MARKS = 10
 def _mark(ax: Axes, marks: Marks, labels: dict[str, str]) -> None:
     """The labels stand in a column at the right, in order of height, so that none can cover another."""
     if marks:
-        ax.scatter(*zip(*marks.values(), strict=True), s=46, color=RED, edgecolor="white", zorder=3, clip_on=False)
+        x, y = zip(*marks.values(), strict=True)
+        ax.scatter(x, y, s=46, color=RED, edgecolor="white", zorder=3, clip_on=False)
     order = sorted(list(marks)[:_MOST_MARKS], key=lambda name: (-marks[name][1], marks[name][0]))
     low, high = ax.get_ylim()
     wanted = [(marks[name][1] - low) / (high - low) for name in order]

@@ -116,13 +116,8 @@ def matrix(found: Decision) -> Figure:
         edges = np.arange(len(verdicts) + 1) - 0.5, np.arange(len(names) + 1) - 0.5
         ax.pcolormesh(*edges, grid, cmap=ListedColormap(colours), vmin=0, vmax=2, edgecolors="white", linewidth=1.5)
     for value, sign, colour in ((0, ".", GREEN), (1, "x", RED), (2, "X", "white")):
-        ax.scatter(
-            *np.nonzero(value == grid.T),
-            marker=sign,
-            color=colour,
-            s=60 if value == 2 else 24,
-            linewidths=1 * (value == 1),
-        )
+        y, x = np.nonzero(np.equal(grid, value))
+        ax.scatter(x, y, marker=sign, color=colour, s=60 if value == 2 else 24, linewidths=1 * (value == 1))
     for row in range(len(names)):
         theme.beside(ax, row, "feasible" * bool(found.filtering.fits[row]), fontweight="bold")
     theme.rows_of(ax, names)

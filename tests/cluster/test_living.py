@@ -1,0 +1,180 @@
+import pytest
+
+import k8slab
+from k8slab.classroom import kit
+from k8slab.objects.dice import Dice
+from tests import generate
+
+pytestmark = pytest.mark.usefixtures("said")
+
+
+def stir(seed):
+    """Apply, scale, delete, fail nodes and change usage at random."""
+    dice = Dice(seed)
+    cluster = k8slab.load(
+        kit.classes(generate.LEVELS), generate.nodes(dice, 4), release=dice.pick(["1.34", "1.16"]), seed=seed
+    )
+    names = []
+    for step in range(30):
+        running = [pod for node in cluster.nodes.values() for pod in node.pods if cluster._api.current(pod)]
+        match dice.below(10):
+            case 0 | 1:
+                template = generate.pod(dice, f"w{step}", plain=True)
+                kind = dice.pick(["Deployment", "Deployment", "StatefulSet", "DaemonSet"])
+                cluster.apply(kit.deployment(dice.between(1, 4), template) | {"kind": kind})
+                names += [(kind, f"w{step}")] * (kind != "DaemonSet")
+            case 2:
+                cluster.apply(generate.pod(dice, f"p{step}"))
+            case 3 if names:
+                kind, name = dice.pick(names)
+                cluster.scale(name, dice.below(6))
+                if kind == "Deployment" and dice.below(2):
+                    cluster.set_image(name, f"app:{step}")
+            case 4 if cluster.pods:
+                cluster.delete(dice.pick(cluster.pods).name)
+            case 5:
+                cluster.fail(dice.pick(list(cluster.nodes)))
+            case 6:
+                cluster.recover(dice.pick(list(cluster.nodes)))
+            case 7 | 8 if running:
+                cluster.use(
+                    dice.pick(running).name, memory=f"{dice.between(0, 5000)}Mi", leak=dice.pick([0, 0, "30Mi"])
+                )
+            case 9:
+                cluster.kill_leader()
+        cluster.run(dice.pick([0, 1, 20, 120, 400]))
+        homes = [pod.uid for node in cluster.nodes.values() for pod in node.pods]
+        assert len(homes) == len(set(homes)), "a pod is on two nodes"
+    return cluster, names
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_stirred_cluster_settles_or_crash_loops(seed):
+    cluster, names = stir(seed)
+    for name in cluster.nodes:
+        cluster.recover(name)
+    cluster.run("2h")
+    assert {event.reason for event in cluster.run("30m")} <= {
+        *("OOMKilled", "BackOff", "Restarted", "Ready"),  # a crash loop
+        *("ThresholdCrossed", "ConditionChanged", "Tainted", "TaintRemoved"),  # the pressure that it causes
+    }
+    assert not [pod.name for pod in cluster.pods if pod.terminating]
+    for kind, name in names:
+        wanted = next(
+            w for w in cluster._api.objects._objects.values() for w in w.values() if (w.kind, w.name) == (kind, name)
+        )
+        assert sum(pod.name.startswith(f"{name}-") and not pod.finished for pod in cluster.pods) >= wanted.replicas
+
+
+def test_one_seed_gives_one_event_log():
+    assert stir(3)[0].events == stir(3)[0].events != stir(4)[0].events
+
+
+def test_a_quiet_cluster_has_nothing_to_do():
+    cluster = k8slab.load(kit.deployment(300, kit.sized("web", 100, 100)), nodes="20x4:16Gi")
+    cluster.run("1m")
+    assert cluster._api.clock.idle
+
+
+@pytest.mark.parametrize(
+    ("flags", "lost", "ends_by"),
+    [
+        ("", 4, "Starved"),
+        ("--system-reserved=memory=1000Mi", 0, "OOMKilled"),
+        ("--system-reserved=memory=1000Mi --eviction-hard=memory.available<300Mi", 0, "Evicted"),
+    ],
+)
+def test_the_cascade_and_its_containment(flags, lost, ends_by):
+    cluster = k8slab.scenario("cascade")
+    cluster.configure(flags)
+    events = cluster.run("40m")
+    assert len(events.only("NodeNotReady")) == lost
+    assert {event.reason for event in events.only("Starved", "OOMKilled", "Evicted")} == {ends_by}
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "count"),
+    [(kind, {"replicas": 2}, 2) for kind in ("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet")]
+    + [("DaemonSet", {}, 3), ("Job", {"parallelism": 4, "completions": 2}, 2), ("CronJob", {}, 1)],
+)
+def test_every_workload_expands(kind, spec, count):
+    spec = {**spec, "template": {"metadata": {"labels": {"app": "x"}}, "spec": kit.pod("x")["spec"]}}
+    spec = {"jobTemplate": {"spec": spec}} if kind == "CronJob" else spec
+    cluster = k8slab.scenario("empty", {"kind": kind, "metadata": {"name": "x"}, "spec": spec})
+    assert [pod.ready for pod in cluster.pods] == [True] * count
+    cluster.delete("x")
+    cluster.run("30s")
+    assert cluster.pods == []
+
+
+def test_evicted_and_preempted_pods_are_replaced():
+    cluster = k8slab.load(kit.deployment(1, kit.sized("web", 3000)), kit.classes([9]), nodes="2x4:1Gi")
+    cluster.use("web", memory="1000Mi")
+    first = cluster.pod("web")
+    cluster.run("15s")
+    second = cluster.pod("web")
+    assert (second.ready, second.node_name != first.node_name) == (True, True)
+    cluster.apply(kit.sized("urgent", 3000, priorityClassName="priority-9"))
+    cluster.run("6m")
+    assert (cluster.pod("web").ready, cluster.pod("web").node_name) == (True, first.node_name)
+
+
+def test_a_pod_that_its_node_refuses_is_not_replaced_without_end():
+    cluster = k8slab.load(kit.deployment(1, kit.sized("web", 9000, nodeName="node-1")), nodes="1x4:1Gi")
+    cluster.run("10m")
+    assert 5 < len(cluster.events.only("OutOfcpu")) < 15
+
+
+def test_changes_wait_for_a_new_leader():
+    cluster = k8slab.scenario("healing")
+    cluster.kill_leader()
+    cluster.scale("web", 4)
+    assert (cluster.leader, len(cluster.pods)) == (None, 3)
+    assert cluster.run("1m").only("SuccessfulCreate")[0].time == 17
+    assert cluster.leader == "controller-manager-2"
+
+
+def test_each_step_names_its_component_and_interface():
+    cluster = k8slab.scenario("mixed")
+    volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
+    cluster.apply(
+        kit.deployment(1, kit.pod("db", volumes=volumes)), kit.thing("Service", "db", spec={"selector": {"app": "db"}})
+    )
+    events = cluster.events.about("db")
+    assert list(dict.fromkeys(event.component for event in events)) == [
+        *("kubectl", "api-server", "deployment-controller", "replicaset-controller", "scheduler", "kubelet"),
+        *("endpointslice-controller", "kube-proxy"),
+    ]
+    assert {event.via for event in events} == {"", "etcd", "CSI", "CRI", "CNI"}
+
+
+def test_requests_reach_only_ready_pods():
+    cluster = k8slab.scenario("healing")
+    assert cluster.endpoints("web").send(9).refused == 9
+    cluster.run("10s")
+    cluster.scale("web", 4)
+    assert sorted(cluster.endpoints("web").send(9, "ipvs").counts.values()) == [0, 3, 3, 3]
+
+
+def test_get_looks_like_kubectl():
+    heading, row = str(k8slab.scenario("mixed").get("po", "app in (cache, x),!canary")).split("\n")
+    assert heading.split() == ["NAME", "READY", "STATUS", "RESTARTS", "AGE", "IP", "NODE"]
+    assert row.split()[:4] == ["cache", "1/1", "Running", "0"]
+
+
+def test_two_waiting_claims_cannot_take_one_volume():
+    def pod(name):
+        claim = kit.thing("PersistentVolumeClaim", name, spec={"storageClassName": "local"})
+        return claim, kit.pod(name, volumes=[{"name": "v", "persistentVolumeClaim": {"claimName": name}}])
+
+    local = kit.thing(
+        "StorageClass",
+        "local",
+        "storage.k8s.io/v1",
+        provisioner="kubernetes.io/no-provisioner",
+        volumeBindingMode="WaitForFirstConsumer",
+    )
+    cluster = k8slab.scenario(
+        "empty", local, kit.thing("PersistentVolume", "v", spec={"storageClassName": "local"}), pod("a"), pod("b")
+    )
+    assert [bool(each.node_name) for each in cluster.pods] == [True, False]

@@ -1,0 +1,24 @@
+import pytest
+
+from k8slab.cli.main import main
+from k8slab.objects.errors import collected
+
+
+@pytest.fixture
+def said():
+    """The warnings that the test has caused so far."""
+    with collected() as warnings:
+        yield warnings
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process, and give its status, output and errors."""
+
+    def command(*arguments):
+        with collected() as warnings:
+            status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return status, out, "\n".join([*warnings, err])
+
+    return command

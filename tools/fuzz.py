@@ -1,0 +1,27 @@
+"""Fuzz one target: `uv run --with atheris python -m tools.fuzz TARGET -max_total_time=60`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["k8slab"]):
+    from tools.fuzz_targets import SAMPLES, TARGETS, mutated_objects, survives
+
+
+def one_input(data):
+    if name == "objects":
+        provider = atheris.FuzzedDataProvider(data)
+        mutated_objects(lambda count: provider.ConsumeIntInRange(0, count - 1))
+    else:
+        survives(TARGETS[name], data.decode(errors="replace"))
+
+
+if __name__ == "__main__":
+    name = sys.argv.pop(1)
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, sample in enumerate(SAMPLES.get(name, ["0123456789abcdef"])):
+            Path(corpus, str(number)).write_text(sample)
+        atheris.Setup([*sys.argv, corpus], one_input)
+        atheris.Fuzz()

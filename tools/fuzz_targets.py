@@ -1,0 +1,109 @@
+"""What the fuzzer and the property tests feed. A target may raise InputError, and nothing else."""
+
+import copy
+
+import k8slab
+from k8slab import files
+from k8slab.cluster.listing import parse_selector
+from k8slab.manifests.documents import documents
+from k8slab.manifests.read import read
+from k8slab.objects.duration import seconds
+from k8slab.objects.errors import collected
+
+
+def _flags(text):
+    cluster = k8slab.load(k8slab.node("a"), k8slab.pod("p", limits={"cpu": 1, "memory": "1Gi"}))
+    cluster.configure(text)
+    return str(cluster.nodes["a"].cgroups()), cluster.run("20s")
+
+
+TARGETS = {
+    "yaml": lambda text: read({"fuzz.yaml": text.encode(errors="replace")}),
+    "quantity": lambda text: str(k8slab.Quantity.parse(text)),
+    "selector": lambda text: parse_selector(text).matches({"app": "web"}),
+    "duration": seconds,
+    "flags": _flags,
+}
+SAMPLES = {
+    "yaml": [
+        "kind: Pod\nmetadata: &m {name: a}\nspec:\n  containers:\n  - "
+        "{<<: *m, image: x, resources: {limits: {cpu: 1}}}\n",
+        '{"kind": "List", "items": [{"kind": "Node", "metadata": {"name": "a"}, "status": {"capacity": {"cpu": 1}}}]}',
+        "NAMESPACE NAME CPU(cores) MEMORY(bytes)\ndefault web 5m 300Mi\n",
+    ],
+    "quantity": ["1.5Gi", "500m", "12e3"],
+    "selector": ["app=web,tier!=db", "zone in (a,b),!canary"],
+    "duration": ["1h30m", "0.5s"],
+    "flags": [
+        "--eviction-hard=memory.available<10% --kube-reserved cpu=1,memory=1Gi --cpu-manager-policy=static",
+        "--eviction-soft=nodefs.available<1Gi --eviction-soft-grace-period=nodefs.available=5s --reserved-cpus=0-1",
+    ],
+}
+ODD = [
+    None,
+    "",
+    0,
+    -1,
+    1,
+    2**31 - 1,
+    2**70,
+    1.5,
+    True,
+    [],
+    {},
+    [None],
+    [{}],
+    {"a": "b"},
+    "a b",
+    "1n",
+    "7Ei",
+    "100%",
+    "$x$",
+]
+_SCENARIOS = [
+    [document.data for document in documents(path)]
+    for path in sorted(files.SCENARIOS.rglob("*.yaml"))
+    if path.stem not in ("company", "letter")
+]
+
+
+def survives(target, value):
+    with collected():
+        try:
+            target(value)
+        except k8slab.InputError:
+            return False
+    return True
+
+
+def _places(value):
+    for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from _places(value[key])
+
+
+def _ask_everything(objects, release):
+    cluster = k8slab.load(objects, release=release)
+    cluster.run("11s")
+    answers = [cluster.slips(), cluster.get("pods"), cluster.fit(k8slab.pod("p", requests={"cpu": 1}))]
+    for node in list(cluster.nodes.values())[:2]:
+        answers += [
+            node.cgroups(),
+            node.eviction(),
+            node.oom(),
+            node.cpu(),
+            node.allocatable(),
+            cluster.drain(node.name),
+        ]
+    return list(map(str, answers + [cluster.why(pod.key) for pod in cluster.placements().pending[:1]]))
+
+
+def mutated_objects(below):
+    """One of the scenarios, with odd values in a field or two. `below(n)` chooses."""
+    objects = copy.deepcopy(_SCENARIOS[below(len(_SCENARIOS))])
+    for _ in range(1 + below(2)):
+        places = list(_places(objects))
+        parent, key = places[below(len(places))]
+        parent[key] = copy.deepcopy(ODD[below(len(ODD))])
+    release = ("1.34", "1.16")[below(2)]
+    return survives(lambda found: _ask_everything(found, release), objects)
