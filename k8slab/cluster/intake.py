@@ -24,6 +24,7 @@ from k8slab.objects.result import counted, listed
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Deployment, ReplicaSet, Workload
 
+MAX_PODS = 500_000
 # These refuse a pod for the company that it keeps, which is an answer and no mistake in the input.
 _VERDICTS = ("LimitRange bounds", "ResourceQuota")
 
@@ -87,6 +88,10 @@ def _check(api: Api, pods: list[Pod], rest: list[Object]) -> None:
     policies = Policies.among({(o.kind, o.key): o for o in (*stored, *rest)}.values(), api.release, _VERDICTS)
     templates = [found.template for found in rest if isinstance(found, Workload) and not found.dumped]
     problems: list[Problem] = []
+    workloads = [found for found in rest if isinstance(found, Workload) and not found.owner]
+    if sum(found.replicas for found in workloads) > MAX_PODS:
+        cause = f"the replicas of all workloads are past the limit of {MAX_PODS:,}"
+        raise InputError(max(workloads, key=lambda found: found.replicas).source.problem("spec.replicas", cause))
     for pod in pods:
         if pod.key in api.pods:
             hint = "A pod cannot be changed. Delete it first, or use another name."

@@ -8,7 +8,7 @@ from typing import Any
 from k8slab.objects.errors import InputError, Problem
 from k8slab.objects.quantity import Quantity
 
-_HEADING = re.compile(r"\s*(?:.*kubectl.*\n\s*)?((?:NAMESPACE\s+)?(?:POD\s+)?NAME\s+CPU\(cores\).*)")
+_HEADING = re.compile(r"\s*(?:.*kubectl.*\n\s*)?((?:NAMESPACE\s+)?(?:POD\s+)?NAME\s+CPU\(cores\))(?=\s)")
 
 
 def is_top(text: str) -> bool:

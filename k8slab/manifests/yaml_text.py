@@ -15,6 +15,7 @@ from k8slab.objects.progress import Progress
 
 MAX_DEPTH = 200
 MAX_ALIASED = 5_000_000  # values that aliases may add to one file
+_TOO_DEEP = f"nesting is deeper than the limit of {MAX_DEPTH}"
 
 _WORDS: dict[str, Any] = {
     spelling: value
@@ -74,7 +75,7 @@ def parse(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
             return _build(data, progress)
     except yaml.MarkedYAMLError as error:
         lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
-        raise YamlError(str(error.problem), *lines) from None
+        raise YamlError(_TOO_DEEP if "nesting depth" in str(error.problem) else str(error.problem), *lines) from None
     except yaml.reader.ReaderError as error:
         raise YamlError(str(error.reason), data[: error.position].count(b"\n") + 1) from None
 
@@ -96,7 +97,7 @@ def _build(data: bytes, progress: Progress) -> tuple[list[Any], list[tuple[str, 
                 anchors[event.anchor] = value, 1
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) >= MAX_DEPTH:
-                raise YamlError(f"nesting is deeper than the limit of {MAX_DEPTH}", _line(event))
+                raise YamlError(_TOO_DEEP, _line(event))
             stack.append(top)
             top = _Open({} if kind is yaml.MappingStartEvent else [], event.anchor, count)
             count += 1

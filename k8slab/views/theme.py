@@ -19,6 +19,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from k8slab.objects.result import printable
 from k8slab.views.dispatch import Views
 
 BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = PALETTE = (
@@ -134,7 +135,7 @@ def ink_on(colour: str) -> str:
 
 def short(name: str, letters: int = 24) -> str:
     """A Deployment's pod loses its ReplicaSet's hash. Anything else that is too long loses its middle."""
-    name = re.sub(r"-[bcdfghj-np-tv-z2-9]{8,10}(-\w{5})\b", r"\1", name)
+    name = re.sub(r"-[bcdfghj-np-tv-z2-9]{8,10}(-\w{5})\b", r"\1", printable(name))
     return name if len(name) <= letters else f"{name[: letters // 2]}…{name[len(name) - (letters - 1) // 2 :]}"
 
 

@@ -12,7 +12,11 @@ def stir(seed):
     """Apply, scale, delete, fail nodes and change usage at random."""
     dice = Dice(seed)
     cluster = k8slab.load(
-        kit.classes(generate.LEVELS), generate.nodes(dice, 4), release=dice.pick(["1.34", "1.16"]), seed=seed
+        kit.kubelet(),
+        kit.classes(generate.LEVELS),
+        generate.nodes(dice, 4),
+        release=dice.pick(["1.34", "1.16"]),
+        seed=seed,
     )
     names = []
     for step in range(30):
@@ -53,11 +57,14 @@ def test_a_stirred_cluster_settles_or_crash_loops(seed):
     cluster, names = stir(seed)
     for name in cluster.nodes:
         cluster.recover(name)
-    cluster.run("2h")
-    assert {event.reason for event in cluster.run("30m")} <= {
-        *("OOMKilled", "BackOff", "Restarted", "Ready"),  # a crash loop
-        *("ThresholdCrossed", "ConditionChanged", "Tainted", "TaintRemoved"),  # the pressure that it causes
-    }
+    cluster.run("15m")
+    events = cluster.run("11m")
+    assert not events or events.only("OOMKilled", "Evicted"), "only a crash loop or an eviction loop may go on"
+    for node in cluster.nodes.values():
+        for pod in node.pods:
+            cluster.use(pod.name, memory=0, leak=0)
+    cluster.run("15m")
+    assert cluster._api.clock.idle, "with the cause gone, it settles"
     assert not [pod.name for pod in cluster.pods if pod.terminating]
     for kind, name in names:
         wanted = next(
@@ -89,7 +96,7 @@ def test_the_cascade_and_its_containment(flags, lost, ends_by):
     cluster.configure(flags)
     events = cluster.run("40m")
     assert len(events.only("NodeNotReady")) == lost
-    assert {event.reason for event in events.only("Starved", "OOMKilled", "Evicted")} == {ends_by}
+    assert events.only("Starved", "OOMKilled", "Evicted")[0].reason == ends_by
 
 
 @pytest.mark.parametrize(

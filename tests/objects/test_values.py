@@ -24,7 +24,7 @@ def test_a_quantity_survives_its_own_spelling():
         assert Quantity.parse(str(quantity)) == quantity
 
 
-@pytest.mark.parametrize("text", ["", "Mi", "1gb", "1 Gi", "9Ei", "1e999", "0x10", "١"])
+@pytest.mark.parametrize("text", ["", "Mi", "1gb", "1 Gi", "9Ei", "1e999", "0x10", "\u0661"])
 def test_other_text_is_no_quantity(text):
     with pytest.raises(InputError):
         Quantity.parse(text)

@@ -1,0 +1,86 @@
+"""`k8slab lab` on a free loopback port, with settings of its own."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+TOKEN = "test"
+QUIET = [
+    "--LabApp.expose_app_in_browser=True",
+    "--LabApp.news_url=None",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def fetch(url, **options):
+    with _DIRECT.open(urllib.request.Request(url, **options), timeout=60) as response:
+        return response.read()
+
+
+def wait_for(url, process):
+    for _ in range(600):
+        assert process.poll() is None, "the server has stopped"
+        try:
+            return fetch(url)
+        except OSError:
+            time.sleep(0.1)
+    raise TimeoutError(url)
+
+
+@contextmanager
+def lab_server(folder, command=(sys.executable, "-m", "k8slab")):
+    port = free_port()
+    own = {name: str(folder / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")}
+    flags = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={TOKEN}", *QUIET]
+    with open(folder / "log", "w") as log:
+        process = subprocess.Popen([*command, "lab", *flags], cwd=folder, env=os.environ | own, stdout=log, stderr=log)
+    try:
+        wait_for(f"http://127.0.0.1:{port}/api", process)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
+def chapter(browser, address, name="", height=3000):
+    """A page with all cells run. With no name, whatever the server opens by itself."""
+    context = browser.new_context(viewport={"width": 1280, "height": height})
+    context.route(lambda url: not url.startswith(address), lambda route: route.abort())
+    page = context.new_page()
+    page.goto(f"{address}/lab/tree/{name}?token={TOKEN}&reset" if name else f"{address}/?token={TOKEN}")
+    session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+    page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'", timeout=120_000)
+    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+    try:
+        yield page
+    finally:
+        page.evaluate(f"async () => {{ await {session}.shutdown() }}")
+        context.close()
+
+
+def show_widget(page, number=0):
+    """JupyterLab draws only the cells in view."""
+    index = page.evaluate(
+        """number => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            const cells = notebook.widgets.filter(cell => cell.model.sharedModel.getSource().includes('k8slab.explore('));
+            notebook.activeCellIndex = notebook.widgets.indexOf(cells[number]);
+            notebook.scrollToItem(notebook.activeCellIndex, 'center');
+            return notebook.activeCellIndex;
+        }""",
+        number,
+    )
+    return page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')

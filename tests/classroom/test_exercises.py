@@ -1,0 +1,123 @@
+import hashlib
+import json
+from collections import Counter
+
+import pytest
+
+import k8slab
+from k8slab.classroom import forms, goals
+from k8slab.classroom.learner import answer_cell, worked
+from k8slab.classroom.marking import BLANK, RIGHT, UNREADABLE, WRONG, mark, mark_outputs
+from k8slab.classroom.problem import Fix, Predict, from_data, kind_of, to_data
+from k8slab.classroom.registry import recipes
+from k8slab.classroom.submissions import literal_answer
+
+SEEDS = range(200)
+pytestmark = pytest.mark.usefixtures("said")
+
+
+def defined(source, name):
+    scope = {}
+    exec(source, scope)
+    return scope[name]
+
+
+def states(problem):
+    """Of the solution, of the untouched answer, and of each misunderstanding that differs from the truth."""
+    if isinstance(problem, Predict):
+        typed = [forms.spelt(each, problem.form) for each in (problem.answer, *(m.answer for m in problem.mistakes))]
+        truth = forms.READERS[problem.form](typed[0], problem.choices)
+        wrong = [
+            mark(problem, text) for text in typed[1:] if forms.READERS[problem.form](text, problem.choices) != truth
+        ]
+        return mark(problem, typed[0]), mark(problem, literal_answer(answer_cell(problem, "ex"))), wrong
+    if isinstance(problem, Fix):
+        wrong = [mark(problem, mistake.answer) for mistake in problem.mistakes]
+        return mark(problem, problem.solution), mark(problem, literal_answer(answer_cell(problem, "ex"))), wrong
+    wrong = [mark_outputs(problem, m.answer) for m in problem.mistakes if m.answer != problem.outputs]
+    return *(mark(problem, defined(source, problem.function)) for source in (problem.solution, problem.start)), wrong
+
+
+@pytest.mark.parametrize("id", recipes())
+def test_an_exercise_on_every_seed(id):
+    distinct = {json.dumps(to_data(recipes()[id].problem(seed))) for seed in SEEDS}
+    recognised = set()
+    for problem in (from_data(json.loads(data)) for data in distinct):
+        solution, untouched, wrong = states(problem)
+        assert (solution.state, untouched.state) == (RIGHT, BLANK), (problem.question, solution)
+        assert all(verdict.state == WRONG and verdict.mistake for verdict in wrong), (problem.question, wrong)
+        assert problem.hints
+        assert worked(problem)
+        recognised |= {verdict.mistake for verdict in wrong}
+    assert recognised == {mistake.name for mistake in problem.mistakes}
+    assert len(distinct) >= (1 if id.startswith("15") else 5)
+
+
+@pytest.mark.parametrize("id", [id for id, recipe in recipes().items() if isinstance(recipe.problem(0), Fix)])
+def test_a_fix_starts_out_broken(id):
+    problem = recipes()[id].problem(0)
+    try:
+        cluster = goals.play(problem, problem.start)
+    except k8slab.InputError:
+        assert id == "13-admit"
+    else:
+        assert not all(goals.holds(goal, cluster) for goal in problem.goals)
+
+
+def test_there_are_enough_of_each_kind():
+    assert len(recipes()) - len(recipes(15)) >= 60
+    assert min(len(recipes(chapter)) for chapter in range(1, 15)) >= 4
+    assert len(recipes(15)) == 12
+    assert min(Counter(kind_of(recipe.problem(0)) for recipe in recipes().values()).values()) >= 8
+
+
+def test_one_seed_gives_one_problem_on_every_python():
+    """CI runs this on 3.11 and 3.13. When you change an exercise on purpose, put the new digest here."""
+    everything = [to_data(recipe.problem(seed)) for recipe in recipes().values() for seed in (0, 1)]
+    assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "DIGEST"
+
+
+@pytest.mark.parametrize(
+    ("form", "answer", "typed"),
+    [
+        ("cpu", 500, ["500m", 0.5, "0.5", " 500 m", "500 millicores", "0.5 CPU", 0.1 + 0.4]),
+        ("bytes", 2**29, ["512Mi", "512 MiB", "0.5gi", 2**29, "536,870,912 bytes"]),
+        ("word", "BestEffort", ["besteffort", "Best Effort", "best-effort", ["BestEffort"]]),
+        ("number", -997, [-997, "−997", -997.0]),
+        ("seconds", 350, [350, "350s", "5m50s", "5 min 50 sec", "350 seconds"]),
+        ("order", ["b", "a"], [["b", "a"], ("B", "a"), "b, a", "b > a", "b -> a", "b a", "b then a"]),
+        ("set", ["a", "b"], [{"b", "a"}, "b and a", "[a, b]"]),
+        ("set", [], ["none", [], "Nobody"]),
+        ("yesno", False, [False, "no", "N"]),
+    ],
+)
+def test_answers_are_taken_as_people_type_them(form, answer, typed):
+    problem = Predict(question="?", answer=answer, form=form)
+    assert [each for each in typed if not mark(problem, each)] == []
+
+
+def test_unreadable_and_blank_differ_from_wrong():
+    problem = Predict(question="?", answer=2**20, form="bytes")
+    assert [mark(problem, each).state for each in (..., None, "", "lots", {}, "2Mi")] == [BLANK] * 3 + [
+        UNREADABLE
+    ] * 2 + [WRONG]
+    assert mark(problem, "1M").mistake == "reading M as Mi"
+
+
+def test_a_fix_refuses_a_dodge():
+    problem = recipes()["10-save"].problem(0)
+    for dodge in (
+        problem.start.replace("k8slab/usage", "unused"),
+        f"{problem.start}---\nkind: Pod\nmetadata: {{name: scratch}}",
+    ):
+        assert "dodges" in mark(problem, dodge).reply
+    assert mark(problem, "pyproject.toml").state == UNREADABLE
+
+
+def test_hints_come_in_steps_and_progress_is_kept():
+    exercise = k8slab.exercise("03-effective", seed=5)
+    assert [str(exercise.hint()).count("Hint") for _ in range(4)] == [1, 2, 3, 3]
+    exercise.check("1m")
+    assert k8slab.progress(3).states["03-effective"] == WRONG
+    assert exercise.check(str(exercise.solution()).rpartition("Answer: ")[2].strip("*"))
+    assert k8slab.progress(3).states["03-effective"] == RIGHT
