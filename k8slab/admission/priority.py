@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from k8slab.admission.policies import Policies, forbidden
 from k8slab.objects.errors import suggest
 from k8slab.objects.pod import CRITICAL_PRIORITY, Pod
@@ -44,4 +42,4 @@ def priority(pod: Pod, policies: Policies) -> Pod:
     elif pod.preemption_policy not in ("", policy):
         cause = f"the pod states {pod.preemption_policy}, and its class gives {policy}"
         raise forbidden(pod, "spec.preemptionPolicy", cause, "Set the policy on the PriorityClass.")
-    return replace(pod, priority_class=found.name, stated_priority=found.value, preemption_policy=policy)
+    return pod.but(priority_class=found.name, stated_priority=found.value, preemption_policy=policy)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from k8slab.admission.policies import Policies, forbidden
 from k8slab.objects.errors import suggest
 from k8slab.objects.pod import Pod
@@ -26,4 +24,4 @@ def runtime_class(pod: Pod, policies: Policies) -> Pod:
             raise forbidden(pod, "spec.nodeSelector", f"the RuntimeClass {found.name!r} needs {key}={value}")
     more = tuple(toleration for toleration in found.tolerations if toleration not in pod.tolerations)
     selector = {**found.node_selector, **pod.node_selector}
-    return replace(pod, overhead=found.overhead, node_selector=selector, tolerations=pod.tolerations + more)
+    return pod.but(overhead=found.overhead, node_selector=selector, tolerations=pod.tolerations + more)

@@ -13,7 +13,7 @@ from k8slab import files
 from k8slab.objects.result import counted
 
 TOUR = "00-tour.ipynb"
-_SWITCHES = ("--no-browser", "--allow-root", "--debug", "-y")  # Jupyter's flags that take no value
+_SWITCHES = ("--no-browser", "--allow-root", "--debug", "-y", "--copy-only")  # flags that take no value
 
 
 def copy_workbook(folder: Path) -> tuple[int, int]:
@@ -59,6 +59,8 @@ def lab(options: Namespace) -> int:
     print(f"Your workbook is in {folder.resolve()} ({counted(added, 'file')} added).")
     if differ:
         print(f"Kept as yours: {counted(differ, 'changed file')}. Rename one to get a fresh copy of it.")
+    if "--copy-only" in flags:
+        return 0
     command = jupyter_command(folder, flags)
     if "--no-browser" in command:
         print("Open the address below in a browser. In a container, add --ip=0.0.0.0 and publish the port.")

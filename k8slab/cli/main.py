@@ -53,6 +53,7 @@ def parser() -> argparse.ArgumentParser:
 
     lab = command("lab", "lab", "Copy the workbook to DIR and open the tour. Other flags go to Jupyter.", output=False)
     lab.add_argument("dir", nargs="?", metavar="DIR", help="default: k8slab-workbook")
+    lab.add_argument("--copy-only", action="store_true", help="do not start Jupyter")
     question("qos", "pods", "The class and the effective requests of each pod and workload.")
     schedule = question("schedule", "pods", "Admit and place every pod that has no node.")
     schedule.add_argument("--explain", metavar="POD", help="show each node against each plugin for this pod")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 
 from k8slab.admission.policies import Policies
 from k8slab.cluster.clock import Clock
@@ -59,15 +58,17 @@ class Api:
         self._change(self.pods[old.key], None)
 
     def _change(self, old: Pod | None, new: Pod | None) -> None:
-        if old:
-            for index in set(_indexes(old)).difference(_indexes(new) if new else ()):
-                del self._indexes[index][old.key]
-            if not new:
-                del self.pods[old.key]
+        before, after = _indexes(old) if old else [], _indexes(new) if new else []
+        key = (new or old or Pod()).key
+        for index in before:
+            if index not in after:
+                del self._indexes[index][key]
         if new:
-            self.pods[new.key] = new
-            for index in _indexes(new):
-                self._indexes[index][new.key] = new
+            self.pods[key] = new
+            for index in after:
+                self._indexes[index][key] = new
+        else:
+            del self.pods[key]
         for watcher in self.pod_watchers:
             watcher(old, new)
 
@@ -103,7 +104,7 @@ class Api:
     def create_pod(self, admitted: Pod) -> Pod:
         self.refused.pop(admitted.key, None)
         created = self.time if admitted.created is None else admitted.created
-        return self.put_pod(replace(admitted, uid=admitted.uid or self.dice.uid(), created=created))
+        return self.put_pod(admitted.but(uid=admitted.uid or self.dice.uid(), created=created))
 
     def delete_pod(self, pod: Pod) -> None:
         """A running pod is only marked. Its kubelet removes it once it has stopped."""
@@ -111,7 +112,7 @@ class Api:
         if not pod.node_name or pod.finished or not pod.grace_seconds:
             self.drop_pod(pod)
         elif not pod.terminating:
-            self.put_pod(replace(pod, terminating=True))
+            self.put_pod(pod.but(terminating=True))
 
 
 def _indexes(pod: Pod) -> list[tuple[str, ...]]:

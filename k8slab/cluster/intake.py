@@ -120,7 +120,7 @@ def _store_pod(api: Api, machines: Machines, pod: Pod, policies: Policies, preex
         if stored.stated_priority is None and (
             pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
         ):
-            stored = replace(stored, stated_priority=class_of(pod, policies).value)
+            stored = stored.but(stated_priority=class_of(pod, policies).value)
     else:
         try:
             stored = admit(pod, policies).stored()

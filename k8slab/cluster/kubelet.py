@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from k8slab import restarts
@@ -120,7 +119,7 @@ class Kubelet:
         if not pod.dumped and pod.phase == "Pending":
             started = self.api.time if pod.started is None else pod.started
             address = pod.ip or self._address(pod)
-            self.api.put_pod(replace(pod, phase="Running", ready_since=self.api.time, ip=address, started=started))
+            self.api.put_pod(pod.but(phase="Running", ready_since=self.api.time, ip=address, started=started))
 
     def _assign_cpus(self, pod: Pod) -> None:
         try:
@@ -161,7 +160,7 @@ class Kubelet:
             "ready_since": (pod.ready_since or api.time) if ready else None,
             "restarts": max(pod.restarts, sum(state.restarts for state in states)),
         }
-        api.put_pod(replace(pod, **status))  # type: ignore[arg-type]
+        api.put_pod(pod.but(**status))
 
     def container_died(self, pod: Pod, name: str, exit_code: int) -> None:
         run, now = self.runs[pod.key], self.api.clock.now
@@ -214,7 +213,7 @@ class Kubelet:
         if current.terminating:
             self.api.drop_pod(current)
         else:
-            self.api.put_pod(replace(current, phase="Failed", reason=reason, message=message, ready_since=None))
+            self.api.put_pod(current.but(phase="Failed", reason=reason, message=message, ready_since=None))
 
     def _forget(self, run: PodRun) -> None:
         self.changed()

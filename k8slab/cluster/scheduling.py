@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-from dataclasses import replace
 from itertools import count
 
 from k8slab.cluster.api import Api
@@ -20,13 +19,12 @@ from k8slab.scheduler.cycle import schedule
 from k8slab.scheduler.decision import Decision
 from k8slab.scheduler.profile import Profile, configured, default_profile
 from k8slab.scheduler.snapshot import Snapshot
-
-_KEPT_CELLS = 1_000_000  # of nodes × pods; beyond this, a decision's working is not kept
+from k8slab.scheduler.twins import Twins
 
 
 def unbound(pod: Pod) -> Pod:
     """A fresh copy of a pod, as its controller would make it."""
-    return replace(pod, node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
+    return pod.but(node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
 
 
 class Scheduler:
@@ -41,7 +39,7 @@ class Scheduler:
         self._queued: set[str] = set()
         self._unschedulable: dict[str, None] = {}
         self._sociable: dict[str, None] = {}  # those of them that another pod's arrival could help
-        self._numbers = count()
+        self._numbers, self._twins = count(), Twins(api.seed)
         self._cache: Snapshot | None = None
         api.pod_watchers.append(self._pod_changed)
         api.watchers.append(self._changed)
@@ -130,28 +128,39 @@ class Scheduler:
         if pod.scheduler_name not in self.profiles:
             self._wait(pod, f"no scheduler is named {pod.scheduler_name}")
             return
-        decision = schedule(pod, nodes, self.profiles[pod.scheduler_name], api.seed)
-        nodes.next_start = (nodes.next_start + decision.searched) % max(len(nodes), 1)
-        if len(self.decisions) * len(nodes) < _KEPT_CELLS or (self.watched and pod.name.startswith(self.watched)):
-            waited = decision.node == pod.nominated_node or (not decision.node and not decision.victims)
-            if not (pod.nominated_node and waited and pod.key in self.decisions):
-                self.decisions[pod.key] = decision  # a preemption says more than the binding that follows it
-        else:
+        profile, keeps = self.profiles[pod.scheduler_name], self._keeps_working(pod)
+        if not keeps:
             self.decisions.pop(pod.key, None)
+            if choice := self._twins.choose(pod, nodes, profile):
+                self._bind(pod, *choice)
+                return
+        decision = schedule(pod, nodes, profile, api.seed)
+        waited = decision.node == pod.nominated_node or (not decision.node and not decision.victims)
+        if keeps and not (pod.nominated_node and waited and pod.key in self.decisions):
+            self.decisions[pod.key] = decision  # a preemption says more than the binding that follows it
         if decision.node:
-            bound = replace(pod, node_name=decision.node, nominated_node="", message="")
-            api.say("scheduler", "Scheduled", bound, f"Successfully assigned {pod.key} to {decision.node}")
-            api.put_pod(bound)
-            if pod.volumes:
-                bind_waiting_claims(api, pod, nodes.nodes[nodes.position[decision.node]])
+            self._bind(pod, nodes.position[decision.node], decision.searched)
         else:
             self._wait(pod, decision.message)
             self._preempt(decision)
 
+    def _keeps_working(self, pod: Pod) -> bool:
+        small = len(self.nodes) < 100 and len(self.decisions) < 2000
+        return small or bool(self.watched and pod.name.startswith(self.watched))
+
+    def _bind(self, pod: Pod, index: int, searched: int) -> None:
+        nodes = self.nodes
+        nodes.next_start = (nodes.next_start + searched) % len(nodes)
+        bound = pod.but(node_name=nodes.names[index], nominated_node="", message="")
+        self.api.say("scheduler", "Scheduled", bound, f"Successfully assigned {pod.key} to {bound.node_name}")
+        self.api.put_pod(bound)
+        if pod.volumes:
+            bind_waiting_claims(self.api, pod, nodes.nodes[index])
+
     def _wait(self, pod: Pod, message: str) -> None:
         if message != pod.message:
             self.api.say("scheduler", "SchedulingGated" if pod.gates else "FailedScheduling", pod, message)
-            self.api.put_pod(replace(pod, message=message))
+            self.api.put_pod(pod.but(message=message))
         self._unschedulable[pod.key] = None
         if pod.affinity.pod_required or pod.spread:
             self._sociable[pod.key] = None
@@ -161,14 +170,14 @@ class Scheduler:
         pod = api.pods[decision.pod.key]
         if found is None or found.node is None:
             if found and pod.nominated_node and not found.why_not.startswith("not eligible"):
-                api.put_pod(replace(pod, nominated_node=""))
+                api.put_pod(pod.but(nominated_node=""))
             return
         api.say("scheduler", "Nominated", pod, f"status.nominatedNodeName is {found.node}")
-        api.put_pod(replace(pod, nominated_node=found.node))
+        api.put_pod(pod.but(nominated_node=found.node))
         for victim in found.victims:
             self.victims.setdefault(pod.key, []).append(victim)
             api.say("scheduler", "Preempted", victim, f"Preempted by pod {pod.title} on node {found.node}")
             api.delete_pod(victim)
         for other in list(self.nodes.nominated.values()):
             if other.nominated_node == found.node and other.priority < pod.priority:
-                api.put_pod(replace(other, nominated_node=""))
+                api.put_pod(other.but(nominated_node=""))

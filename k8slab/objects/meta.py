@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from k8slab.objects.errors import Source
 from k8slab.objects.selectors import Labels
@@ -31,6 +31,13 @@ class Object:
     created: float | None = None  # seconds since 1970
     dumped: bool = False  # read back from a real API server, which has admitted it already
     source: Source = field(default=Source(), compare=False, repr=False)
+
+    def but(self, **changes: Any) -> Self:
+        """Like `dataclasses.replace`, and ten times as fast. A pod is copied at every step of its life."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        assert len(copy.__dict__) == len(self.__dict__), f"not all of {list(changes)} are fields"
+        return copy
 
     @property
     def kind(self) -> str:

@@ -29,11 +29,14 @@ def schedule(pod: Pod, nodes: Snapshot, profile: Profile, seed: int = 0) -> Deci
     if len(fits) == 0:
         return _pending(Decision(pod, profile, nodes.names, filtering, fits, searched), nodes, dice)
     scored = score_nodes(pod, nodes, profile, fits) if len(fits) > 1 else ()
-    totals = sum((each.weighted for each in scored), 0 * fits)
-    best = fits[totals == totals.max()]
-    return Decision(
-        pod, profile, nodes.names, filtering, fits, searched, scored, nodes.names[best[dice.below(len(best))]]
-    )
+    winner = pick(fits, sum((each.weighted for each in scored), 0 * fits), dice)
+    return Decision(pod, profile, nodes.names, filtering, fits, searched, scored, nodes.names[winner])
+
+
+def pick(fits: Column, totals: Column, dice: Dice) -> int:
+    """The highest total wins, and chance breaks a tie. Upstream: selectHost."""
+    best = fits[totals == totals[totals.argmax()]]
+    return int(best[dice.below(len(best))])
 
 
 def score_nodes(pod: Pod, nodes: Snapshot, profile: Profile, fits: Column) -> tuple[Scored, ...]:
@@ -62,10 +65,11 @@ def search(pod: Pod, nodes: Snapshot, fits: Mask, percentage: int) -> tuple[Colu
     enough = nodes_to_find(len(nodes), percentage)
     if np.count_nonzero(fits) <= enough:
         return np.flatnonzero(fits), len(nodes)
-    order = nodes.search_order()
-    order = np.concatenate((order[nodes.next_start :], order[: nodes.next_start]))
-    hits = np.flatnonzero(fits[order])
-    return np.sort(order[hits[:enough]]), int(hits[enough])  # the search ends on finding one too many
+    order = nodes.search_order()[nodes.next_start :][: len(nodes)]
+    (hits,) = fits[order].nonzero()
+    found = order[hits[:enough]]
+    found.sort()
+    return found, int(hits[enough])  # the search ends on finding one too many
 
 
 def _pending(decision: Decision, nodes: Snapshot, dice: Dice) -> Decision:

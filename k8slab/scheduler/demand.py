@@ -24,13 +24,13 @@ class Demand:
 
 def demand(pod: Pod, release: Release) -> Demand:
     if release.rounds_each_container:
-        pod = replace(pod, containers=tuple(map(_rounded, pod.containers)))
-    settled = pod if release.counts_started_init else replace(pod, init_containers=())
+        pod = pod.but(containers=tuple(map(_rounded, pod.containers)))
+    settled = pod if release.counts_started_init else pod.but(init_containers=())
     asked = _total(pod, {})
     held = asked if settled is pod else _total(settled, {})
     if pod.resources and pod.resources.requests:  # a pod-level request is scored only once the pod is bound
         missing = {resource: extra for resource, extra in STAND_IN.items() if resource not in held}
-        return Demand(asked, _total(replace(pod, resources=None), STAND_IN), held, _total(pod, missing))
+        return Demand(asked, _total(pod.but(resources=None), STAND_IN), held, _total(pod, missing))
     padded = _total(settled, STAND_IN)
     return Demand(asked, padded, held, padded)
 

@@ -73,12 +73,12 @@ def unavailable(total: int, reasons: Mapping[str, int]) -> str:
 def run_filters(pod: Pod, nodes: Snapshot, profile: Profile) -> Filtering:
     """Ask each filter about all nodes at once. Upstream shares the nodes among sixteen workers instead."""
     refusals: dict[str, list[Refusal]] = {}
-    fits = nodes.everywhere()
+    refused = nodes.everywhere(False)
     for plugin in profile.filters:
         refusals[plugin.name] = list(plugin.run(pod, nodes))
         for refusal in refusals[plugin.name]:
-            fits &= ~refusal.nodes
-    return Filtering(profile.release, refusals, fits)
+            refused |= refusal.nodes
+    return Filtering(profile.release, refusals, fits=~refused)
 
 
 def filter_nodes(pod: Pod, nodes: Snapshot, profile: Profile, only: int | None = None) -> Filtering:

@@ -26,6 +26,7 @@ class Filter:
     name: str
     run: Callable[[Pod, Snapshot], Iterable[Refusal]]
     counterpart: str = ""  # its name in the other release
+    local: bool = False  # it reads only the pod, and each node's own facts and totals
 
 
 def as_it_is(raw: Column, top: int) -> Column:
@@ -51,6 +52,7 @@ class Score:
     normalise: Callable[[Column, int], Column] = as_it_is
     counterpart: str = ""
     weight: int = 1
+    local: bool = False
 
 
 def truncated(values: np.typing.ArrayLike) -> Column:

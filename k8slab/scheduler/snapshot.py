@@ -46,8 +46,9 @@ class Snapshot:
         self.priorities: Counter[int] = Counter()
         self.nominated: dict[str, Pod] = {}  # waiting for their victims to exit
         self.next_start = 0  # where the next search of a big cluster begins
+        self.changes, self.last_added = 0, -1  # how often a pod has come or gone, and where the last one came
         self._demands: dict[str, Demand] = {}
-        self._last: tuple[tuple[object, ...], Demand] | None = None
+        self._last: tuple[Pod, object, Demand] | None = None
         self._facts: dict[Hashable, Any] = {}
         self._files: dict[Marker[Any], dict[Hashable, dict[Any, Places]]] = {}
         for index, node in enumerate(self.nodes):
@@ -64,14 +65,15 @@ class Snapshot:
         return np.zeros(len(self.nodes), dtype=np.int64)
 
     def everywhere(self, value: bool = True) -> Mask:
-        return np.full(len(self.nodes), value)
+        return (np.ones if value else np.zeros)(len(self.nodes), np.bool_)
 
     def demand(self, pod: Pod) -> Demand:
         """The last answer is kept: each plugin asks about the same pod, and the next is often its twin."""
-        shape = (pod.containers, pod.init_containers, pod.resources, pod.overhead)
-        if self._last is None or self._last[0] != shape:
-            self._last = shape, demand(pod, self.release)
-        return self._last[1]
+        if self._last is None or self._last[0] is not pod:
+            shape = ([c.requests for c in pod.containers], pod.init_containers, pod.resources, pod.overhead)
+            same = self._last is not None and self._last[1] == shape
+            self._last = pod, shape, self._last[2] if self._last and same else demand(pod, self.release)
+        return self._last[2]
 
     def add(self, pod: Pod, index: int, known: Demand | None = None) -> None:
         self.pods[index][pod.key] = pod
@@ -103,6 +105,7 @@ class Snapshot:
                     self.add(pod, index, known)
 
     def _count(self, pod: Pod, index: int, known: Demand, sign: int) -> None:
+        self.changes, self.last_added = self.changes + 1, index if sign > 0 else -1
         self.requested["pods"][index] += sign
         self.priorities[pod.priority] += sign
         for totals, own in ((self.requested, known.held), (self.padded, known.held_padded)):
@@ -169,13 +172,16 @@ class Snapshot:
         return self.each("zones", zone)
 
     def search_order(self) -> Column:
-        """One node from each zone in turn, so that a sample is never all from one zone. Upstream: nodeTree."""
+        """One node from each zone in turn, so that a sample is never all from one zone. Upstream: nodeTree.
+
+        It is written out twice, so that a search can start anywhere and run on.
+        """
 
         def interleave() -> Column:
             by_zone: dict[int, list[int]] = defaultdict(list)
             for index, zone in enumerate(self.zones().tolist()):
                 by_zone[zone].append(index)
-            return np.array([i for row in zip_longest(*by_zone.values()) for i in row if i is not None], np.int64)
+            return np.array([i for row in zip_longest(*by_zone.values()) for i in row if i is not None] * 2, np.int64)
 
         return self.fact("search order", interleave)
 

@@ -32,7 +32,7 @@ RULES = {
         "scheduler.plugins.balanced_allocation": "balanced_allocation balanced_priority",
         "scheduler.plugins.taint_toleration": "repelled",
         "scheduler.plugins.node_affinity": "chooses",
-        "scheduler.plugins.image_locality": "image_locality",
+        "scheduler.plugins.image_locality": "locality",
         "scheduler.plugins.inter_pod_affinity": "stretch",
         "scheduler.plugins.pod_topology_spread": "least_crowded",
         "cgroups.formulas": "shares weight quota",

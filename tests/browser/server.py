@@ -76,7 +76,7 @@ def show_widget(page, number=0):
     index = page.evaluate(
         """number => {
             const notebook = jupyterapp.shell.currentWidget.content;
-            const cells = notebook.widgets.filter(cell => cell.model.sharedModel.getSource().includes('k8slab.explore('));
+            const cells = notebook.widgets.filter(cell => cell.model.sharedModel.getSource().includes('explore('));
             notebook.activeCellIndex = notebook.widgets.indexOf(cells[number]);
             notebook.scrollToItem(notebook.activeCellIndex, 'center');
             return notebook.activeCellIndex;

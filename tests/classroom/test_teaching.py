@@ -221,17 +221,17 @@ def test_the_example_of_a_teachers_own_exercise(run, course, monkeypatch):
 @pytest.mark.parametrize(
     "data",
     [
-        "id,name\n007,Σοφία\n8,李 明\n".encode(),
-        "Student ID;Name\r\n007;Σοφία\r\n;\r\n8;李 明\r\n".encode("utf-8-sig"),
-        "Class list, autumn\n\nNAME\tID\nΣοφία\t007\n李 明\t8".encode("utf-16"),
-        "sep=;\nFirst name;Surname;ID number;Email address\nΣοφία;;007;a@b\n李;明;8;c@d\n".encode(),
-        "Student,ID,SIS User ID\n    Points Possible,,\nΣοφία,1,007\n李 明,2,8\n".encode(),
+        "id,name\n007,Ζωή\n8,李 明\n".encode(),
+        "Student ID;Name\r\n007;Ζωή\r\n;\r\n8;李 明\r\n".encode("utf-8-sig"),
+        "Class list, autumn\n\nNAME\tID\nΖωή\t007\n李 明\t8".encode("utf-16"),
+        "sep=;\nFirst name;Surname;ID number;Email address\nΖωή;;007;a@b\n李;明;8;c@d\n".encode(),
+        "Student,ID,SIS User ID\n    Points Possible,,\nΖωή,1,007\n李 明,2,8\n".encode(),
     ],
     ids=range(5),
 )
 def test_rosters_as_they_are_saved(data, tmp_path):
     (path := tmp_path / "roster.csv").write_bytes(data)
-    assert read_roster(path) == [Student("007", "Σοφία"), Student("8", "李 明")]
+    assert read_roster(path) == [Student("007", "Ζωή"), Student("8", "李 明")]
 
 
 def test_two_students_with_one_id(tmp_path):

@@ -14,6 +14,7 @@ from k8slab.classroom.submissions import literal_answer
 from k8slab.widgets import page
 from tests.chapters import CHAPTERS, cells, widgets_of
 from tests.views.test_views import collisions
+from tools import links
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
@@ -83,6 +84,13 @@ def test_links_lead_somewhere():
         path: path.read_text(encoding="utf-8") for path in (*files.ROOT.glob("*.md"), *files.ROOT.glob("docs/*.md"))
     }
     pages |= {path: "".join("".join(cell["source"]) for cell in cells(path, "markdown")) for path in CHAPTERS}
-    links = [(path, link) for path, text in pages.items() for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text)]
-    assert len(links) > 80
-    assert [link for path, link in links if not (path.parent / link).exists()] == []
+    found = [(path, link) for path, text in pages.items() for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text)]
+    assert len(found) > 80
+    assert [link for path, link in found if not (path.parent / link).exists()] == []
+
+
+def test_the_readme_links_only_to_the_address_that_is_set():
+    readme = (files.ROOT / "README.md").read_text(encoding="utf-8")
+    assert links.linked(readme, links.repository()) == readme
+    assert "mybinder.org/v2/gh/someone/fork/" in links.linked(readme, "someone/fork")
+    assert "mybinder" not in links.linked(readme, "")

@@ -56,8 +56,10 @@ def test_how_many_nodes_are_enough(nodes, percentage, enough):
 
 
 def test_each_search_starts_where_the_last_ended():
-    cluster = k8slab.load(k8slab.pod("a"), k8slab.pod("b"), nodes="500x4:8Gi")
-    first, second = (set(cluster.explain(name).feasible) for name in "ab")
+    cluster = k8slab.load(nodes="500x4:8Gi")
+    first = set(cluster.schedule(k8slab.pod("a")).feasible)
+    cluster.apply(k8slab.pod("a"))
+    second = set(cluster.schedule(k8slab.pod("b")).feasible)
     assert (len(first), len(second), first & second) == (230, 230, set())
 
 

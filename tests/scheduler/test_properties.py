@@ -7,8 +7,11 @@ from k8slab.objects.dice import Dice
 from k8slab.resources import effective_requests
 from k8slab.scheduler.cycle import schedule
 from k8slab.scheduler.snapshot import Snapshot
+from k8slab.scheduler.twins import Twins
 from tests import generate
 
+PACKING = """kind: KubeSchedulerConfiguration
+profiles: [{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}]}]"""
 CASES = [(release, seed) for release in ("1.34", "1.16") for seed in range(25)]
 pytestmark = [pytest.mark.parametrize(("release", "seed"), CASES), pytest.mark.usefixtures("said")]
 
@@ -27,7 +30,11 @@ def test_no_node_is_filled_past_allocatable(release, seed):
 
 def test_victims_rank_lower_and_none_could_be_spared(release, seed):
     dice = Dice(seed)
-    cluster, seen = k8slab.load(generate.objects(dice, 3, 24, plain=True), release=release), 0
+    pods = [
+        generate.pod(dice, f"pod-{n}", plain=True, priorityClassName=f"priority-{dice.pick([0, 10, 100])}")
+        for n in range(24)
+    ]
+    cluster, seen = k8slab.load(generate.objects(dice, 0, 0), pods, nodes="3x2:4Gi", release=release), 0
     for number in range(30):
         decision = cluster.schedule(generate.pod(dice, f"new-{number}", priorityClassName="priority-1000"))
         for candidate in decision.preemption.candidates if decision.preemption else ():
@@ -38,8 +45,7 @@ def test_victims_rank_lower_and_none_could_be_spared(release, seed):
                 feasible = schedule(decision.pod, nodes, replace(cluster.profile, preempts=False)).feasible
                 assert (candidate.node in feasible) == (spared is None)
             seen += 1
-    if not seen:
-        assert all(pod.priority == 1000 for pod in cluster.pods if pod.node_name) or not decision.victims
+    assert seen
 
 
 def test_the_order_of_nodes_changes_nothing(release, seed):
@@ -66,3 +72,22 @@ def test_the_running_cache_equals_a_fresh_one(release, seed):
         cached = cluster.schedule(generate.pod(dice, f"probe-{number}"))
         again = schedule(cached.pod, fresh, cluster.profile)
         assert (cached.scores, cached.message, cached.victims) == (again.scores, again.message, again.victims)
+
+
+def test_the_shortcut_for_twins_picks_what_the_cycle_picks(release, seed):
+    dice = Dice(seed)
+    cluster = k8slab.load(generate.objects(dice, dice.pick([5, 5, 130])), release=release)
+    nodes, twins = cluster._scheduler.nodes, Twins(seed)
+    profile = k8slab.profile(dice.pick([None, PACKING]), release)
+    for row in range(4):
+        model = cluster.admit(generate.pod(dice, "twin")).pod
+        for pod in (model.but(name=f"twin-{row}-{number}") for number in range(20)):
+            full, quick = schedule(pod, nodes, profile, seed), twins.choose(pod, nodes, profile)
+            if quick:
+                assert (nodes.names[quick[0]], quick[1]) == (full.node, full.searched)
+            else:
+                assert full.node is None or pod.name.endswith("-0") or nodes.nominated
+            if full.node:
+                index = nodes.position[full.node] if dice.below(10) else dice.below(len(nodes))
+                nodes.add(pod, index)
+                nodes.next_start = (nodes.next_start + full.searched) % len(nodes)

@@ -22,7 +22,7 @@ def tolerant(template: Pod) -> Pod:
     names += ["network-unavailable"] * template.host_network
     added = stays + [Toleration(PREFIX + name, "Exists", effect="NoSchedule") for name in names]
     own = [t for t in template.tolerations if replace(t, seconds=None) not in added]
-    return replace(template, tolerations=(*own, *added))
+    return template.but(tolerations=(*own, *added))
 
 
 def belongs_on(pod: Pod, node: Node, effects: tuple[str, ...]) -> bool:

@@ -84,7 +84,7 @@ def new_replica_set(api: Api, deployment: Deployment, digest: str = "") -> Repli
 
 
 def _essence(template: Pod) -> Pod:
-    return replace(template, name="", labels={k: v for k, v in template.labels.items() if k != HASH}, created=None)
+    return template.but(name="", labels={k: v for k, v in template.labels.items() if k != HASH}, created=None)
 
 
 def _scale(api: Api, deployment: Deployment, replica_set: ReplicaSet, size: int) -> bool:

@@ -70,7 +70,7 @@ class NodeController:
             api.put(replace(node, conditions={**node.conditions, **dict.fromkeys(_REPORTED, "Unknown")}))
             for pod in api.on_node(name):
                 if pod.ready:
-                    api.put_pod(replace(pod, ready_since=None))
+                    api.put_pod(pod.but(ready_since=None))
 
     def _changed(self, old: Object | None, new: Object | None) -> None:
         if not isinstance(node := new or old, Node):

@@ -31,11 +31,11 @@ def make_pods(api: Api, workload: Workload, variants: Iterable[dict[str, object]
     refusal = f"{workload.kind}/{workload.key}"
     try:
         for variant in variants:
-            pod = replace(template, **{"name": generated_name(api, workload), **variant})  # type: ignore[arg-type]
+            pod = template.but(**{"name": generated_name(api, workload), **variant})
             if admitted is None:
                 admitted = admit(pod, policies).stored()
             # Only a quota can answer differently for the next copy.
-            pod = resource_quota(replace(admitted, **{"name": pod.name, **variant}), policies)  # type: ignore[arg-type]
+            pod = resource_quota(admitted.but(**{"name": pod.name, **variant}), policies)
             api.say(component(workload), "SuccessfulCreate", workload, f"Created pod: {pod.name}")
             api.create_pod(pod)
         api.refused.pop(refusal, None)

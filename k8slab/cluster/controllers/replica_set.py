@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import replace
 
 from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers.pod_maker import make_pods, remove_pod
@@ -29,7 +28,7 @@ def reconcile(api: Api, controller: Workload) -> None:
 def adopt_orphans(api: Api, controller: Workload) -> None:
     for pod in api.orphans(controller.namespace):
         if active(pod) and controller.selector.matches(pod.labels):
-            api.put_pod(replace(pod, owner=Owner(controller.kind, controller.name, controller.uid)))
+            api.put_pod(pod.but(owner=Owner(controller.kind, controller.name, controller.uid)))
 
 
 def least_needed_first(api: Api, controller: Workload, pods: list[Pod]) -> list[Pod]:

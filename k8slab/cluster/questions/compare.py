@@ -64,7 +64,7 @@ def _afresh(profile: Profile, scheduler: Scheduler) -> Outcome:
     for pod in tracked(queue, "Placing pods"):
         decision = schedule(pod, nodes, profile, api.seed)
         nodes.next_start = (nodes.next_start + decision.searched) % max(len(nodes), 1)
-        placed.append(replace(pod, node_name=decision.node or "", message=decision.message))
+        placed.append(pod.but(node_name=decision.node or "", message=decision.message))
         if decision.node:
             nodes.add(placed[-1], nodes.position[decision.node])
     fill = {r: (100 * nodes.requested[r] / nodes.allocatable[r].clip(1)).tolist() for r in ("cpu", "memory")}

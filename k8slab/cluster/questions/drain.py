@@ -123,7 +123,7 @@ class _Mover:
         victims = decision.preemption.victims if decision.preemption else ()
         for victim in victims:
             nodes.remove(victim, nodes.position[target])
-        nodes.add(replace(fresh, node_name=target), nodes.position[target])
+        nodes.add(fresh.but(node_name=target), nodes.position[target])
         yield Fate(pod, "moved", f"{why}Its replacement goes to {target}.", target)
         for victim in victims:
             yield from self._replace(victim, f"{pod.title} preempts it. ")

@@ -65,7 +65,7 @@ def _smaller(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edi
 
 
 def _tolerate(taint: Taint, pod: Pod) -> Pod:
-    return replace(pod, tolerations=(*pod.tolerations, Toleration(taint.key, "Equal", taint.value, taint.effect)))
+    return pod.but(tolerations=(*pod.tolerations, Toleration(taint.key, "Equal", taint.value, taint.effect)))
 
 
 def _tolerations(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
@@ -76,7 +76,7 @@ def _tolerations(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator
 
 
 def _unselect(key: str, pod: Pod) -> Pod:
-    return replace(pod, node_selector={k: v for k, v in pod.node_selector.items() if k != key})
+    return pod.but(node_selector={k: v for k, v in pod.node_selector.items() if k != key})
 
 
 def _wider_choice(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:

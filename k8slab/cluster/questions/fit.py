@@ -36,7 +36,7 @@ def fit(pod: Pod, scheduler: Scheduler) -> Fit:
     api, profile = scheduler.api, replace(scheduler.profile_for(pod), preempts=False)
     nodes = Snapshot(scheduler.nodes.nodes, api.pods.values(), api.objects, api.release)
     nodes.nominated = dict(scheduler.nodes.nominated)
-    copy = replace(pod, name=f"{pod.name}+", gates=())
+    copy = pod.but(name=f"{pod.name}+", gates=())
     affinity = pod.affinity
     entangled = affinity.pod_required or affinity.anti_required or pod.spread or any(host_ports(pod))
     simple = not (entangled or nodes.nominated or any(v.claim or v.disk for v in pod.volumes))
@@ -67,7 +67,7 @@ def _by_division(pod: Pod, nodes: Snapshot, profile: Profile) -> Counter[str]:
 def _one_by_one(pod: Pod, nodes: Snapshot, profile: Profile) -> Counter[str]:
     placed: Counter[str] = Counter()
     for number in tracked(count(), "Placing copies"):
-        copy = replace(pod, name=f"{pod.name}{number}")
+        copy = pod.but(name=f"{pod.name}{number}")
         node = schedule(copy, nodes, profile).node
         if node is None or len(nodes.pods[nodes.position[node]]) >= nodes.allocatable["pods"][nodes.position[node]]:
             break

@@ -59,7 +59,7 @@ class Why(Result):
 
 
 def why(pod: Pod, scheduler: Scheduler) -> Why:
-    decision = scheduler.ask(replace(pod, node_name=""))
+    decision = scheduler.ask(pod.but(node_name=""))
     if pod.node_name or decision.node:
         return Why(pod, decision)
     found = [*_pod_changes(pod, scheduler), *_higher_priority(pod, scheduler), *_one_more_node(pod, scheduler)]

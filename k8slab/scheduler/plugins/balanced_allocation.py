@@ -58,6 +58,7 @@ def balanced_by_variance(pod: Pod, nodes: Snapshot, fits: Column, volumes: float
     return truncated((1 - variance) * 10) * ((cpu < 1) & (memory < 1) & (volumes < 1))
 
 
+LOCAL = True
 PLUGINS = [
     Score("NodeResourcesBalancedAllocation", balanced_allocation, counterpart="BalancedResourceAllocation"),
     Score("BalancedResourceAllocation", balanced_priority, counterpart="NodeResourcesBalancedAllocation"),

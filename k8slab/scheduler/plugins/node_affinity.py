@@ -70,6 +70,7 @@ def node_affinity_priority(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     return 0 * fits if weights is None else weights
 
 
+LOCAL = True
 PLUGINS = [
     Filter("NodeAffinity (names)", named_nodes, "MatchNodeSelector"),
     Filter("NodeAffinity", node_affinity, "MatchNodeSelector"),

@@ -14,4 +14,5 @@ def node_name(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
         yield Refusal(others, nodes.release.wording["name"], hopeless=True)
 
 
+LOCAL = True
 PLUGINS = [Filter("NodeName", node_name, "HostName"), Filter("HostName", node_name, "NodeName")]

@@ -12,4 +12,5 @@ def prefer_avoid_pods(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     return nodes.each(("avoids", uid), lambda node: 0 if uid in node.avoided_owners else 10)[fits]
 
 
+LOCAL = True
 PLUGINS = [Score("NodePreferAvoidPodsPriority", prefer_avoid_pods)]

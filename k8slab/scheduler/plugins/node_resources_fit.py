@@ -88,6 +88,7 @@ def most_requested_priority(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     return (cpu + memory) // 2
 
 
+LOCAL = True
 PLUGINS = [
     Filter("NodeResourcesFit", node_resources_fit, "PodFitsResources"),
     Filter("PodFitsResources", node_resources_fit, "NodeResourcesFit"),

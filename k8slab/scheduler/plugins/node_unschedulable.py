@@ -17,6 +17,7 @@ def node_unschedulable(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
         yield Refusal(cordoned, "node(s) were unschedulable", hopeless=True)
 
 
+LOCAL = True
 PLUGINS = [
     Filter("NodeUnschedulable", node_unschedulable, "CheckNodeUnschedulable"),
     Filter("CheckNodeUnschedulable", node_unschedulable, "NodeUnschedulable"),

@@ -29,6 +29,7 @@ def disliked_taints(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     return nodes.each(("dislikes", pod.tolerations), count)[fits]
 
 
+LOCAL = True
 PLUGINS = [
     Filter("TaintToleration", taint_toleration, "PodToleratesNodeTaints"),
     Filter("PodToleratesNodeTaints", taint_toleration, "TaintToleration"),

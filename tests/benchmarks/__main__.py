@@ -1,0 +1,19 @@
+"""`uv run python -m tests.benchmarks [NAME ...]`. Each prints ratios that were measured in this one run."""
+
+import os
+import sys
+from importlib import import_module
+
+NAMES = ("scheduler", "clock", "marking", "loading", "report", "startup", "widgets")
+
+os.environ["K8SLAB_PROGRESS"] = "0"
+missed = 0
+for name in sys.argv[1:] or NAMES:
+    for what, value, relation, goal in import_module(f"tests.benchmarks.{name}").measure():
+        met = not relation or (value >= goal if relation == ">=" else value <= goal)
+        print(
+            f"{name}: {what}: {value:,.2f}" + f" (goal {relation} {goal}{'' if met else ', MISSED'})" * bool(relation),
+            flush=True,
+        )
+        missed += not met
+sys.exit(missed)

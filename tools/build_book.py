@@ -1,0 +1,83 @@
+"""Build the static site into _book/: `uv run --group book python tools/build_book.py [--online]`.
+
+A broken link within the book fails the build. With --online, links to other sites are checked too.
+"""
+
+import html
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from links import ROOT
+from sphinx.cmd.build import build_main
+
+CONFIG = """
+project = html_title = "k8slab"
+extensions = ["myst_nb"]
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+nb_execution_mode = "off"
+html_theme = "furo"
+html_show_copyright = False
+html_static_path, html_css_files = ["_static"], ["book.css"]
+"""
+STYLE = """
+.cell_output .highlight pre { white-space: pre-wrap; }
+.cell_output table { font-size: 0.8rem; }
+.cell_output tr { border-bottom: 1px solid var(--color-background-border); }
+div.cell_output table, div.cell_output tbody tr:nth-child(odd) { color: inherit; background: none; }
+"""
+CONTENTS = """
+```{toctree}
+:hidden:
+:glob:
+:caption: Chapters
+
+notebooks/*
+```
+
+```{toctree}
+:hidden:
+:glob:
+:caption: Manual
+
+docs/*
+CONTRIBUTING
+```
+"""
+
+
+def with_alt_text(path: Path) -> None:
+    """myst-nb drops a picture's own alt text, so each picture becomes HTML."""
+    notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if (image := output.get("data", {}).pop("image/png", None)) and "text/html" not in output.data:
+                about = output.metadata["image/png"]
+                attributes = f'alt="{html.escape(about["alt"])}" width="{about["width"]}"'
+                output.data["text/html"] = f'<img {attributes} src="data:image/png;base64,{image}">'
+    notebook.metadata.language_info["pygments_lexer"] = "python"
+    nbformat.write(notebook, path)
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as name:
+        source = Path(name, "source")
+        for folder in ("notebooks", "docs"):
+            shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*"))
+        shutil.copy(ROOT / "CONTRIBUTING.md", source)
+        (source / "_static").mkdir()
+        readme = (ROOT / "README.md").read_text(encoding="utf-8")
+        for file, text in (("index.md", readme + CONTENTS), ("conf.py", CONFIG), ("_static/book.css", STYLE)):
+            (source / file).write_text(text, encoding="utf-8")
+        for path in source.glob("notebooks/*.ipynb"):
+            with_alt_text(path)
+        builds = {"html": ROOT / "_book"} | ({"linkcheck": Path(name, "links")} if "--online" in sys.argv else {})
+        common = ["-q", "-W", "--keep-going", "-d", str(Path(name, "cache")), str(source)]
+        return max(build_main(["-b", builder, *common, str(out)]) for builder, out in builds.items())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
