@@ -26,7 +26,8 @@ c.JupyterHub.bind_url = "http://127.0.0.1:{ports[0]}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{ports[1]}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{ports[2]}"
 c.JupyterHub.services = [dict(name="trial", api_token={token!r})]
-c.JupyterHub.load_roles = [dict(name="trial", services=["trial"], scopes=["admin:users", "admin:servers", "access:servers"])]
+scopes = ["admin:users", "admin:servers", "access:servers"]
+c.JupyterHub.load_roles = [dict(name="trial", services=["trial"], scopes=scopes)]
 """
 
 

@@ -3,13 +3,11 @@
 A broken link within the book fails the build. With --online, links to other sites are checked too.
 """
 
-import html
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-import nbformat
 from links import ROOT
 from sphinx.cmd.build import build_main
 
@@ -49,19 +47,6 @@ CONTRIBUTING
 """
 
 
-def with_alt_text(path: Path) -> None:
-    """myst-nb drops a picture's own alt text, so each picture becomes HTML."""
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if (image := output.get("data", {}).pop("image/png", None)) and "text/html" not in output.data:
-                about = output.metadata["image/png"]
-                attributes = f'alt="{html.escape(about["alt"])}" width="{about["width"]}"'
-                output.data["text/html"] = f'<img {attributes} src="data:image/png;base64,{image}">'
-    notebook.metadata.language_info["pygments_lexer"] = "python"
-    nbformat.write(notebook, path)
-
-
 def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         source = Path(name, "source")
@@ -72,8 +57,6 @@ def main() -> int:
         readme = (ROOT / "README.md").read_text(encoding="utf-8")
         for file, text in (("index.md", readme + CONTENTS), ("conf.py", CONFIG), ("_static/book.css", STYLE)):
             (source / file).write_text(text, encoding="utf-8")
-        for path in source.glob("notebooks/*.ipynb"):
-            with_alt_text(path)
         builds = {"html": ROOT / "_book"} | ({"linkcheck": Path(name, "links")} if "--online" in sys.argv else {})
         common = ["-q", "-W", "--keep-going", "-d", str(Path(name, "cache")), str(source)]
         return max(build_main(["-b", builder, *common, str(out)]) for builder, out in builds.items())

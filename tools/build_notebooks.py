@@ -16,7 +16,10 @@ def build(path: Path) -> str:
     notebook = nbformat.read(path, as_version=4)
     options = {"store_widget_state": False, "record_timing": False, "coalesce_streams": True}
     NotebookClient(notebook, resources={"metadata": {"path": NOTEBOOKS}}, **options).execute()
-    notebook.metadata = {"kernelspec": notebook.metadata.kernelspec, "language_info": {"name": "python"}}
+    notebook.metadata = {
+        "kernelspec": notebook.metadata.kernelspec,
+        "language_info": {"name": "python", "pygments_lexer": "python"},
+    }
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # with no kernel, it would show as an error

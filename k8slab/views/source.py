@@ -7,6 +7,10 @@ import textwrap
 from dataclasses import dataclass
 from importlib import import_module
 
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
 from k8slab.objects.errors import look_up
 from k8slab.objects.result import Result
 
@@ -61,7 +65,12 @@ class Code(Result):
         return self.text
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": self.text, "text/markdown": f"```python\n{self.text}\n```"}
+        """On a light ground of its own, in type small enough that no line wraps on a laptop."""
+        code = highlight(self.text, PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
+        style = (
+            "background:#f7f7f7;color:#222;font-size:11.5px;line-height:1.4;padding:.6em;margin:0;white-space:pre-wrap"
+        )
+        return {"text/plain": self.text, "text/html": f'<pre style="{style}">{code}</pre>'}
 
 
 def source(*rules: str) -> Code:

@@ -12,12 +12,14 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from PIL import Image
 
 from k8slab.objects.result import printable
 from k8slab.views.dispatch import Views
@@ -54,21 +56,24 @@ class Picture(Figure):
         with themed():  # tick labels are made only now
             super().draw(renderer)
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        size = {"width": round(self.get_figwidth() * 100), "alt": self.alt}
-        return {"image/png": base64.b64encode(png(self)).decode(), "text/plain": self.alt}, {"image/png": size}
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """JupyterLab shows the HTML, since only that can carry alt text. GitHub shows the PNG."""
+        image = png(self)
+        return {"text/html": as_img(self, image), "image/png": base64.b64encode(image).decode(), "text/plain": self.alt}
 
 
-def png(figure: Figure, dpi: int = 140, compression: int = 6) -> bytes:
-    """Drawn once. `savefig` would draw it twice."""
-    before, buffer = figure.dpi, io.BytesIO()
-    figure.set_dpi(dpi)
+def png(figure: Figure, quick: bool = False) -> bytes:
+    """Drawn once; `savefig` would draw twice. A picture that is kept is sharper, and smaller for having 256 colours."""
+    before, buffer, canvas = figure.dpi, io.BytesIO(), FigureCanvasAgg(figure)
+    figure.set_dpi(110 if quick else 150)
     try:
-        FigureCanvasAgg(figure).print_png(
-            buffer, metadata={"Software": None}, pil_kwargs={"compress_level": compression}
-        )  # type: ignore[no-untyped-call]
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
     finally:
         figure.set_dpi(before)
+    if not quick:
+        image = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    image.save(buffer, "png", compress_level=1 if quick else 9)
     return buffer.getvalue()
 
 

@@ -32,7 +32,7 @@ def page(shown: object, quick: bool = False) -> Page:
     parts = []
     for item in shown if isinstance(shown, tuple | list) else [shown]:
         if isinstance(item, Figure):
-            image = png(item, dpi=110, compression=1) if quick else png(item)
+            image = png(item, quick=quick)
             parts.append(Page(as_img(item, image), getattr(item, "alt", "A figure"), image))
         elif isinstance(item, pd.DataFrame):
             bundle = Table(item)._repr_mimebundle_()

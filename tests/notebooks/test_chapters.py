@@ -1,6 +1,7 @@
 """What nbval cannot see."""
 
 import re
+from datetime import datetime
 
 import ipywidgets as W
 import pytest
@@ -27,7 +28,17 @@ def settings(control):
     if isinstance(control, W.Checkbox):
         return [not control.value]
     if isinstance(control, W.FileUpload):
-        return [({"name": "shop.yaml", "content": memoryview((files.SCENARIOS / "shop.yaml").read_bytes())},)]
+        return [
+            (
+                {
+                    "name": "shop.yaml",
+                    "type": "",
+                    "size": 0,
+                    "last_modified": datetime.now(),
+                    "content": memoryview((files.SCENARIOS / "shop.yaml").read_bytes()),
+                },
+            )
+        ]
     return ["", "{ not: [valid"]
 
 
@@ -38,6 +49,9 @@ def test_every_control_at_its_extremes(path, monkeypatch):
     monkeypatch.setattr(page, "png", lambda figure, **_: faults.extend(collisions(figure)) or b"")
     assert widgets
     for widget in widgets:
+        first = widget.text
+        widget.press("Reset")
+        assert widget.text == first, "a later cell has changed something that the view reads"
         for name, control in widget.controls.items():
             start, seen = control.value, [widget.text]
             for value in settings(control):
@@ -62,11 +76,7 @@ def test_a_chapter_reads_well_without_a_kernel(path):
         for output in cell["outputs"]:
             data = output.get("data", {})
             assert not [kind for kind in data if "widget" in kind]
-            assert (
-                "image/png" not in data
-                or 'alt="' in "".join(data.get("text/html", ""))
-                or output["metadata"]["image/png"]["alt"]
-            )
+            assert "image/png" not in data or re.search(r'<img alt="[^"]{15}', "".join(data["text/html"]))
 
 
 @each_chapter
