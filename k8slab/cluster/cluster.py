@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from k8slab.admission import stages
 from k8slab.admission.stages import Admission
@@ -17,17 +18,10 @@ from k8slab.cluster.events import Events
 from k8slab.cluster.listing import Listing, listing
 from k8slab.cluster.machines import Machines
 from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
-from k8slab.cluster.node_view import NodeView
 from k8slab.cluster.placements import Placements
-from k8slab.cluster.questions.compare import Comparison, compare
-from k8slab.cluster.questions.drain import Drain, drain
-from k8slab.cluster.questions.fit import Fit, fit
-from k8slab.cluster.questions.slips import Slips, slips
-from k8slab.cluster.questions.why import Why, why
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.cluster.timeline import Recorder, Timeline
 from k8slab.cluster.using import use
-from k8slab.curves import Curve, Surface, formula
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.read import Input, one_pod, read
 from k8slab.manifests.workloads import MAX_REPLICAS
@@ -47,6 +41,15 @@ from k8slab.objects.workload import (
 )
 from k8slab.scheduler.decision import Decision
 from k8slab.scheduler.profile import Profile
+
+if TYPE_CHECKING:  # each is imported by the method that needs it, so that a command starts sooner
+    from k8slab.cluster.node_view import NodeView
+    from k8slab.cluster.questions.compare import Comparison
+    from k8slab.cluster.questions.drain import Drain
+    from k8slab.cluster.questions.fit import Fit
+    from k8slab.cluster.questions.slips import Slips
+    from k8slab.cluster.questions.why import Why
+    from k8slab.curves import Curve, Surface
 
 
 class Cluster(Result):
@@ -74,6 +77,8 @@ class Cluster(Result):
 
     @property
     def nodes(self) -> Mapping[str, NodeView]:
+        from k8slab.cluster.node_view import NodeView
+
         return Known("node", {name: NodeView(monitor) for name, monitor in self._machines.monitors.items()})
 
     @property
@@ -142,29 +147,41 @@ class Cluster(Result):
 
     def formula(self, name: str, pod: Input, profile: Profile | None = None) -> Curve | Surface:
         """A score plugin's curve or surface, with the nodes that could take this pod marked on it."""
+        from k8slab.curves import formula
+
         profile = self._own(profile or self.profile)
         return formula(name, profile, self._scheduler.nodes, self._incoming(pod))
 
     def why(self, name: str) -> Why:
         """Why a pod is Pending, node by node, and the smallest changes that would place it."""
+        from k8slab.cluster.questions.why import why
+
         found = find(self._api, name, POD_OR_WORKLOAD, "pod or workload")
         pods = pods_of(self._api, found) or [self.pod(name)]
         return why(next((pod for pod in pods if not pod.node_name), pods[0]), self._scheduler)
 
     def fit(self, pod: Input) -> Fit:
         """How many more copies of a pod fit without preemption, and what stops the next."""
+        from k8slab.cluster.questions.fit import fit
+
         return fit(self._incoming(pod), self._scheduler)
 
     def drain(self, place: str, lost: bool = False) -> Drain:
         """What would become of the pods if a node or a zone were drained, or `lost` with no warning."""
+        from k8slab.cluster.questions.drain import drain
+
         return drain(place, lost, self._scheduler)
 
     def compare(self, **profiles: Profile | str) -> Comparison:
         """Place this workload afresh under each profile or release: `compare(new="1.34", old="1.16")`."""
+        from k8slab.cluster.questions.compare import compare
+
         return compare(profiles, self._scheduler)
 
     def slips(self) -> Slips:
         """What looks like a mistake, though Kubernetes accepts it."""
+        from k8slab.cluster.questions.slips import slips
+
         return slips(self._scheduler)
 
     # Changes

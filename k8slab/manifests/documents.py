@@ -19,7 +19,8 @@ from k8slab.objects.errors import InputError, Problem, Source, closest
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 2**32
 _LINES_UP_TO = 2**25  # in a bigger file, finding a line would cost more than reading it did
-_SPACE = re.compile(r"\s*")
+_SPACE, _COMMA = re.compile(r"\s*"), re.compile(r"\s*,?\s*")
+_LIST = re.compile(r'\s*\{\s*(?:"\w+"\s*:\s*(?:"[^"]*"|\{[^{}]*\})\s*,\s*){0,5}"items"\s*:\s*\[\s*')
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,9 @@ def split(text: str, file: str) -> Iterator[Document]:
     if top.is_top(text):
         yield from (Document(each, Source(file)) for each in top.top_manifests(text, file))
         return
+    if len(text) > _LINES_UP_TO and (head := _LIST.match(text)):
+        yield from _one_by_one(text, file, head.end())
+        return
     values = _json_stream(text, file) if re.match(r'\s*(\[\s*)?\{\s*"', text) else None
     data = text.encode(errors="replace") if values is None or len(text) <= _LINES_UP_TO else b""
     if values is None:
@@ -98,6 +102,22 @@ def split(text: str, file: str) -> Iterator[Document]:
     for index, value in enumerate(values):
         if value is not None:
             yield Document(value, Source(file, partial(yaml_text.line_of, data), (index,)))
+
+
+def _one_by_one(text: str, file: str, start: int) -> Iterator[Document]:
+    """A big JSON list. Each item is let go before the next is read, since parsed JSON is five times its text."""
+    kinds = re.findall(r'"kind"\s*:\s*"(\w+)List"', text[:start] + text[-300:])
+    position, number, decoder = start, 0, json.JSONDecoder()
+    try:
+        while not text.startswith("]", position):
+            item, position = decoder.raw_decode(text, position)
+            given = {"kind": kinds[0]} if kinds and isinstance(item, dict) and not item.get("kind") else None
+            yield Document(item | given if given else item, Source(file, root=(0, "items", number)))
+            position, number = _COMMA.match(text, position).end(), number + 1  # type: ignore[union-attr]
+    except (ValueError, RecursionError):
+        line = text.count("\n", 0, position) + 1
+        raise InputError(Problem("this item is not whole JSON", "Is the file cut short?", "", file, line)) from None
+    yield from split(text[:start] + text[position:], file)  # the list's own end, and whatever follows it
 
 
 def _yaml(data: bytes, text: str, file: str) -> list[Any]:

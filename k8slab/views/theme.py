@@ -65,7 +65,7 @@ class Picture(Figure):
 def png(figure: Figure, quick: bool = False) -> bytes:
     """Drawn once; `savefig` would draw twice. A picture that is kept is sharper, and smaller for having 256 colours."""
     before, buffer, canvas = figure.dpi, io.BytesIO(), FigureCanvasAgg(figure)
-    figure.set_dpi(110 if quick else 150)
+    figure.set_dpi(100 if quick else 150)
     try:
         canvas.draw()  # type: ignore[no-untyped-call]
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]

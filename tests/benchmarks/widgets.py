@@ -1,5 +1,6 @@
 """Each widget's answer, against what `interact` does with the same figures; and each chapter's memory."""
 
+import logging
 from functools import partial
 from unittest import mock
 
@@ -39,6 +40,7 @@ def model_only(widget):
 
 
 def measure():
+    logging.getLogger("k8slab").setLevel(logging.ERROR)
     ratios, shares = {}, {}
     for path in CHAPTERS:
         for widget in widgets_of(path):

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import k8slab
+from k8slab.manifests import documents
 from k8slab.manifests.read import read
 from k8slab.manifests.write import manifest
 
@@ -143,3 +144,12 @@ def test_a_pod_can_be_written_back():
 def test_kubectl_top_gives_usage(top):
     (place,) = k8slab.load(POD, top, nodes="1x1:4Gi").nodes["node-1"].eviction().places
     assert place.usage == 300 * 2**20
+
+
+def test_a_big_json_list_is_read_item_by_item(monkeypatch):
+    monkeypatch.setattr(documents, "_LINES_UP_TO", 100)
+    for whole in ({"apiVersion": "v1", "items": [BARE] * 2, "kind": "PodList"}, {"kind": "List", "items": [DATA] * 2}):
+        text = json.dumps(whole, indent=1)
+        assert read(text) == read(POD) * 2
+        with pytest.raises(k8slab.InputError, match="cut short"):
+            read(text[:-60])
