@@ -41,10 +41,11 @@ class Filesystem:
 
     @property
     def mounts(self) -> list[str]:
-        """As `mount` prints them, without the general options."""
+        """As `mount` prints them, without the general options, and with what each is for."""
         if self.version == "v2":
             return [f"cgroup2 on {ROOT} type cgroup2 (rw)"]
-        return [f"cgroup on {ROOT}/{m} type cgroup (rw,{'name=' * (m == 'systemd')}{m})" for m in V1_MOUNTS]
+        options = {mount: "name=" * (mount == "systemd") + mount for mount in V1_MOUNTS}
+        return [f"cgroup on {ROOT}/{m} type cgroup (rw,{options[m]})  # {job}" for m, job in V1_MOUNTS.items()]
 
     def _resolve(self, path: str) -> str:
         """A path may be relative to /sys/fs/cgroup. In v1, `cpu` is a link to `cpu,cpuacct`."""

@@ -81,6 +81,7 @@ def read_roster(path: Path) -> list[Student]:
     for number, record in records:
         parts = [next((record[key] for key in keys if record.get(key)), "") for keys in (_NAMES, _GIVEN, _FAMILY)]
         id, name = record.get(column, ""), " ".join((parts[0] or f"{parts[1]} {parts[2]}").split())
+        id = re.sub(r"^(\d+)\.0$", r"\1", id)  # a spreadsheet took it for a number
         if heading_key(name) == "pointspossible":  # Canvas puts this row under its heading
             continue
         if not id:

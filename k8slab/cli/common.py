@@ -4,25 +4,36 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from k8slab.manifests.documents import Document, documents
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.kubelet import merged
 from k8slab.manifests.read import read
 from k8slab.objects.config import KubeletConfig
-from k8slab.objects.errors import InputError, Problem
+from k8slab.objects.errors import InputError, Problem, warn
 from k8slab.objects.meta import Object
 from k8slab.objects.release import as_release
 from k8slab.objects.result import aligned, printable
 from k8slab.objects.usage import PodMetrics
 
 
+def _not_empty(files: list[str]) -> Iterator[Document]:
+    """Empty input is an error, since it usually means that the command before the pipe has failed."""
+    empty = bool(files)
+    for file in files:
+        for document in documents(file):
+            empty = False
+            yield document
+    if empty:
+        raise InputError(Problem("the input is empty", file=", ".join(files)))
+
+
 def objects_of(options: Namespace) -> list[Object]:
     release = as_release(options.release)
-    objects = read(options.files, release=release)
+    objects = read(_not_empty(options.files), release=release)
     if options.files and not objects:
-        hint = "It reads pods, workloads, nodes and their policies."
-        raise InputError(Problem("there is nothing here that k8slab models", hint, file=", ".join(options.files)))
+        warn("there is nothing here that k8slab models", "It reads pods, workloads, nodes and their policies.")
     if options.usage:
         usage = [found for found in read(options.usage, release=release) if isinstance(found, PodMetrics)]
         if not usage:

@@ -17,7 +17,7 @@ from k8slab.objects.progress import Progress
 from k8slab.objects.release import DEFAULT, Release
 from k8slab.objects.workload import Workload
 
-Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Iterable[Input]"
+Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Document | Iterable[Input]"
 
 # kind -> its API version today, and its reader
 KINDS: dict[str, tuple[str, Callable[[Fields], Any]]] = {
@@ -81,7 +81,7 @@ def one_pod(what: Input, release: Release = DEFAULT) -> Pod:
 
 def _flatten(inputs: Iterable[Input]) -> Iterator[Object | Document]:
     for each in inputs:
-        if isinstance(each, Object):
+        if isinstance(each, Object | Document):
             yield each
         elif isinstance(each, str | os.PathLike):
             yield from documents(each)

@@ -28,6 +28,11 @@ def diagnose(text: str, file: str, cause: str, marks: tuple[int, ...]) -> Proble
         line = lines.get(number, "")
         if "\t" in line[: len(line) - len(line.lstrip(" \t-"))]:
             return Problem("a tab indents this line", "Indent YAML with spaces.", file=file, line=number)
+        if line.startswith("```"):
+            return Problem("this line is a Markdown fence, not YAML", "Delete it.", file=file, line=number)
+        if "\u00a0" in line:
+            hint = "Web pages have them. Replace each with a plain space."
+            return Problem("this line holds a non-breaking space", hint, file=file, line=number)
         if "{{" in line:
             return Problem("this is an unrendered Helm template", HELM, file=file, line=number)
     for number in sorted(near, reverse=True):
@@ -35,7 +40,7 @@ def diagnose(text: str, file: str, cause: str, marks: tuple[int, ...]) -> Proble
         if match := re.fullmatch(r"([A-Za-z][\w./-]*)(?::?\s*|(?::| +)([^\s:]+))", line):
             word, value = match[1], match[2] or ""
             if line != f"{word}:":
-                fixed = f"{word}: {value}".strip()
+                fixed = f"{word}: {'...' * bool(value)}".strip()  # the value may be a secret
                 lack = "the space after its colon" if ":" in line else "its colon"
                 return Problem(f"{word!r} lacks {lack}", f"Write `{fixed}`.", word, file, number)
     if "end of stream" in cause:

@@ -37,7 +37,6 @@ class Process:
 class Processes(Result):
     """What `ps` shows. Each container runs one process, which has its name. The numbers above 1 are examples."""
 
-    seen_by: str
     processes: tuple[Process, ...]
 
     def __str__(self) -> str:
@@ -82,8 +81,8 @@ class Sandbox(Result):
         if owner == HOST:
             host = [Process(n * 300 or 1, min(n, 1), name) for n, name in enumerate(_ON_THE_HOST)]
             pods = [Process(host[-1].pid + 20 * n, host[-1].pid, name) for n, name in enumerate(self.members, 1)]
-            return Processes(member, (*host, *pods))
-        return Processes(member, tuple(Process(1 + 6 * n, 0, name) for n, name in enumerate(self.groups("pid")[owner])))
+            return Processes((*host, *pods))
+        return Processes(tuple(Process(1 + 6 * n, 0, name) for n, name in enumerate(self.groups("pid")[owner])))
 
     @property
     def network(self) -> Network:

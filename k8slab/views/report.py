@@ -12,6 +12,7 @@ from k8slab.cluster.questions.drain import zone_of
 from k8slab.objects.pod import Pod
 from k8slab.objects.progress import tracked
 from k8slab.objects.quantity import about
+from k8slab.objects.release import RELEASES
 from k8slab.objects.result import counted
 from k8slab.qos import qos
 from k8slab.resources import described, effective_requests
@@ -148,8 +149,10 @@ def _pressure(cluster: Cluster) -> Iterator[str]:
 
 
 def _profiles(cluster: Cluster) -> Iterator[str]:
-    found = cluster.compare(**{"this scheduler": cluster.profile, "MostAllocated": profile(_PACKING)})
-    yield _say("Every pod that can move, placed afresh. For the two releases, see `Cluster.compare`.")
+    others = {f"the defaults of {version}": version for version in RELEASES if version != cluster.release}
+    ours = {"this scheduler": cluster.profile, "MostAllocated": profile(_PACKING)}
+    found = cluster.compare(**ours, **others)
+    yield _say("Every pod that can move, placed afresh.")
     yield _picture(found) + _table(rows(found))
 
 

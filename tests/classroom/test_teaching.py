@@ -225,7 +225,7 @@ def test_the_example_of_a_teachers_own_exercise(run, course, monkeypatch):
         "Student ID;Name\r\n007;Ζωή\r\n;\r\n8;李 明\r\n".encode("utf-8-sig"),
         "Class list, autumn\n\nNAME\tID\nΖωή\t007\n李 明\t8".encode("utf-16"),
         "sep=;\nFirst name;Surname;ID number;Email address\nΖωή;;007;a@b\n李;明;8;c@d\n".encode(),
-        "Student,ID,SIS User ID\n    Points Possible,,\nΖωή,1,007\n李 明,2,8\n".encode(),
+        "Student,ID,SIS User ID\n    Points Possible,,\nΖωή,1,007\n李 明,2,8.0\n".encode(),
     ],
     ids=range(5),
 )

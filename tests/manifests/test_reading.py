@@ -70,16 +70,18 @@ def test_standard_input(monkeypatch):
         ("memory: 1Gi", "cpu: 100m", ["pod.yaml:10", "resources.requests", "above its limit"]),
         ("    image", "\timage", ["pod.yaml:8", "tab", "spaces"]),
         ("500m", "{{ .Values.cpu }}", ["pod.yaml:11", "Helm", "helm template"]),
+        ("apiVersion: v1", "```yaml\napiVersion: v1", ["pod.yaml:1", "Markdown fence"]),
+        ("kind: Pod", "kind:\u00a0Pod", ["pod.yaml:2", "non-breaking"]),
         ("kind: Pod", "kind: pod", ["pod.yaml:2", "'Pod'"]),
         ("apiVersion: v1", "$ kubectl get pod web -o yaml\napiVersion: v1", ["pod.yaml:1", "shell command"]),
         (POD, "Name:         web\nNamespace:    default\n", ["pod.yaml:1", "kubectl describe"]),
         (POD, json.dumps(DATA)[:80], ["pod.yaml:1", "cut short"]),
-        (POD, "", ["pod.yaml", "nothing here"]),
+        (POD, "", ["pod.yaml", "empty"]),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_mistake_names_its_place_and_cause(old, new, expected, run, tmp_path):
-    (path := tmp_path / "pod.yaml").write_text(POD.replace(old, new))
+    (path := tmp_path / "pod.yaml").write_text(POD.replace(old, new), encoding="utf-8")
     for command in ("qos", "schedule"):
         status, out, err = run(command, path)
         assert (status, out) == (2, "")
@@ -153,3 +155,15 @@ def test_a_big_json_list_is_read_item_by_item(monkeypatch):
         assert read(text) == read(POD) * 2
         with pytest.raises(k8slab.InputError, match="cut short"):
             read(text[:-60])
+
+
+def test_kinds_that_are_not_modelled_pass(run, tmp_path):
+    (path := tmp_path / "map.yaml").write_text("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n")
+    status, out, err = run("qos", path, "-o", "json")
+    assert (status, json.loads(out), "nothing here" in err) == (0, {"pods": []}, True)
+
+
+def test_a_syntax_error_never_quotes_a_value():
+    with pytest.raises(k8slab.InputError, match="colon") as error:
+        read("kind: Secret\nstringData:\n  user: me\n  password:hunter2\n  more: x\n")
+    assert "hunter2" not in str(error.value)
