@@ -1,5 +1,3 @@
-import sys
+from k8slab.cli.main import run
 
-from k8slab.cli.main import main
-
-sys.exit(main())
+run()

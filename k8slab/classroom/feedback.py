@@ -48,7 +48,7 @@ def _unless_edited(path: Path, text: str) -> None:
 
 
 def _chart(marked: list[Marked]) -> bytes:
-    from k8slab.views.figures.cluster import two_bars
+    from k8slab.views.figures.bars import two_bars
     from k8slab.views.theme import png, themed
 
     verdicts = [(id, verdict) for each in marked for id, verdict in each.verdicts.items() if verdict.state != UNMARKED]

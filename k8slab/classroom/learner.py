@@ -31,8 +31,9 @@ def statement(problem: Problem, with_start: bool) -> str:
     """The question, and how to answer it."""
     text = problem.question.strip()
     if isinstance(problem, Predict):
-        choices = f" Choose from: {', '.join(problem.choices)}." * (problem.form == "word" and bool(problem.choices))
-        return f"{text}\n\n*Answer with {forms.HOW[problem.form]}.{choices}*"
+        choices = ", ".join(f'`"{choice}"`' for choice in problem.choices)
+        how = f"one of {choices}" if problem.form == "word" and choices else forms.HOW[problem.form]
+        return f"{text}\n\n*Answer with {how}.*"
     if isinstance(problem, Fix):
         text += "\n\nWhen you are done:\n\n" + "\n".join(f"- {goal.text}" for goal in problem.goals)
     return (

@@ -114,7 +114,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(200_000, 50, 50)  # a big dump makes millions of objects, and no cycles among them
     try:
         with warning_once():
             status = getattr(import_module(f"k8slab.cli.{options.module}"), options.command)(options)
@@ -131,3 +130,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("interrupted", file=sys.stderr)
         return 130
     return 2
+
+
+def run() -> None:
+    """The process's entry point. It spares the time that a short-lived program need not spend."""
+    gc.set_threshold(200_000, 50, 50)  # a big dump makes millions of objects, and no cycles among them
+    if sys.argv[1:2] != ["lab"]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no matrices are multiplied, so no threads are needed
+    status = main()
+    gc.freeze()  # or the exit would search every object for garbage
+    sys.exit(status)

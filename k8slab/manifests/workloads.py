@@ -56,6 +56,7 @@ def stateful_set(top: Fields) -> kinds.StatefulSet:
 
 
 def deployment(top: Fields) -> kinds.Deployment:
+    top.child("spec").unmodelled("paused")
     strategy = top.child("spec").child("strategy")
     rolling = strategy.child("rollingUpdate").only("rollingUpdate")
     surge, unavailable = rolling.share("maxSurge"), rolling.share("maxUnavailable")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -67,13 +65,19 @@ class Source:
     def warn(self, field: str, cause: str, hint: str = "") -> None:
         if _is_news(cause):
             collector = _collector.get()
-            say = logging.getLogger("k8slab").warning if collector is None else collector.append
+            say = _log if collector is None else collector.append
             say(printable(f"warning: {self.problem(field, cause, hint)}"))
 
 
 def warn(cause: str, hint: str = "") -> None:
     """Say aloud what was assumed or left out. It goes to standard error, through the `k8slab` logger."""
     Source().warn("", cause, hint)
+
+
+def _log(warning: str) -> None:
+    import logging  # here, as with difflib below: most commands never need it, and should start at once
+
+    logging.getLogger("k8slab").warning(warning)
 
 
 def _is_news(cause: str) -> bool:
@@ -109,6 +113,8 @@ def collected() -> Iterator[list[str]]:
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
     """The choice that `word` most looks like a slip for, if any."""
+    import difflib
+
     by_lower = {choice.lower(): choice for choice in choices}
     matches = difflib.get_close_matches(word.lower()[:300], by_lower, 1, cutoff)
     return by_lower[matches[0]] if matches else None

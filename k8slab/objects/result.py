@@ -1,5 +1,6 @@
 """What every rule's answer has in common."""
 
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -8,7 +9,10 @@ class Result:
     """An answer that carries its working. `str()` explains it, and a notebook shows that text."""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": str(self)}
+        """A notebook would break a long sentence in the middle of a word. A table's rows are left whole."""
+        lines = str(self).split("\n")
+        wrap = textwrap.TextWrapper(104, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False).fill
+        return {"text/plain": "\n".join(line if "   " in line.strip() else wrap(line) for line in lines)}
 
 
 class Tally(Result, ABC):

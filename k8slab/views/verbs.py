@@ -22,12 +22,12 @@ def table(result: object, view: str | None = None) -> pd.DataFrame:
 
 def plot(result: object, view: str | None = None, **options: Any) -> Figure:
     """A result as a matplotlib Figure. Some results have several views, such as `plot(decision, "filters")`."""
-    from k8slab.views.figures import cgroups, cluster, cpu, formulas, memory, pods, scheduling  # noqa: F401
+    from k8slab.views.figures import bars, cgroups, cpu, events, formulas, memory, placements, pods, scheduling  # noqa: F401
     from k8slab.views.theme import plots, themed
 
     with themed():
         if isinstance(result, Tally):
-            return cluster.bars(*result.bars(), result)
+            return bars.bars(*result.bars(), result)
         return plots(result, view, **options)
 
 

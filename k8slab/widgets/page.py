@@ -20,7 +20,7 @@ class Page:
 
 
 def words(text: object, alert: bool = False) -> str:
-    style = "white-space:pre-wrap;line-height:1.35;margin:.4em 0;font-size:13px"
+    style = "white-space:pre-wrap;word-break:normal;line-height:1.35;margin:.4em 0;font-size:13px"
     alarm = (' role="alert"', ";border-left:4px solid #D55E00;padding-left:.6em") if alert else ("", "")
     return (
         f'<pre class="tex2jax_ignore mathjax_ignore"{alarm[0]} style="{style}{alarm[1]}">{html.escape(str(text))}</pre>'

@@ -1,5 +1,6 @@
 """From a backlog of stored pods until all are bound. K8S_BIN names a folder with the real control plane."""
 
+import gc
 import json
 import os
 import statistics
@@ -44,6 +45,7 @@ def seconds(machines, pods):
         api.put(machine)
     for pod in pods:
         api.create_pod(admit(pod, api.policies()).stored())
+    gc.collect()  # what earlier runs left is not this run's cost
     spent = cpu(api.clock.settle)
     assert all(pod.node_name for pod in api.pods.values())
     return spent

@@ -1,6 +1,7 @@
 """Each widget's answer, against what `interact` does with the same figures; and each chapter's memory."""
 
 import logging
+import statistics
 from functools import partial
 from unittest import mock
 
@@ -45,10 +46,11 @@ def measure():
     for path in CHAPTERS:
         for widget in widgets_of(path):
             if any(isinstance(item, Figure) for item in shown(widget)):
-                ours = cpu(widget._update, 5)
+                tasks = widget._update, partial(through_pyplot, widget), partial(model_only, widget)
+                rounds = [[cpu(task) for task in tasks] for _ in range(7)]  # in turn, so that noise hits all alike
                 name = f"{path.stem} {widget._view.__name__}"
-                ratios[name] = ours / cpu(partial(through_pyplot, widget), 5)
-                shares[name] = cpu(partial(model_only, widget), 5) / ours
+                ratios[name] = statistics.median(ours / theirs for ours, theirs, _ in rounds)
+                shares[name] = statistics.median(model / ours for ours, _, model in rounds)
     yield fact("widgets with a figure", len(ratios))
     yield f"the slowest over pyplot ({max(ratios, key=ratios.get)})", max(ratios.values()), "<=", 1
     yield f"the model's largest share ({max(shares, key=shares.get)})", max(shares.values()), "<=", 0.2

@@ -176,7 +176,9 @@ def place(dice: Dice) -> Problem:
 def write_sample(dice: Dice) -> Problem:
     return write(
         "enough(nodes)",
-        "Return how many feasible nodes the scheduler looks for, by default, in a cluster of this size.",
+        "Return how many feasible nodes the scheduler looks for, by default, in a cluster of this size. "
+        "The share is 50%, less one for every full 125 nodes, but at least 5%. Round down. It always looks for at "
+        "least 100 nodes, if there are so many.",
         """
         if nodes < 100:
             return nodes
@@ -193,7 +195,7 @@ def write_sample(dice: Dice) -> Problem:
         ],
         nodes_to_find,
         [
-            "The share starts at 50%, falls by one for every 125 nodes, and stops at 5%.",
+            "Work out the percentage first, with `//` and `max`.",
             "Never fewer than 100, unless there are fewer nodes.",
         ],
         {"every node is scored": (lambda nodes: nodes, "In a big cluster the search stops early.")},

@@ -48,7 +48,7 @@ class Why(Result):
             by_reason.setdefault("; ".join(reasons), []).append(node)
         lines = [f"{self.pod.title} is Pending: {self.decision.message}"]
         for reason, nodes in by_reason.items():
-            names = listed(nodes if len(nodes) <= 4 else [*nodes[:3], counted(len(nodes) - 3, "other node")])
+            names = _some(nodes, "other node")
             lines += [f"  {names}: {reason}"] * bool(reason)
         if self.pod.nominated_node:
             lines.append(f"It is nominated to {self.pod.nominated_node}, and waits for its victims to exit.")
@@ -56,6 +56,10 @@ class Why(Result):
             "Any one of these would place it:" if self.suggestions else "No small change was found that places it."
         )
         return "\n".join([*lines, *(f"  {suggestion}" for suggestion in self.suggestions)])
+
+
+def _some(names: list[str], rest: str) -> str:
+    return listed(names if len(names) <= 4 else [*names[:3], counted(len(names) - 3, rest)])
 
 
 def why(pod: Pod, scheduler: Scheduler) -> Why:
@@ -93,7 +97,7 @@ def _higher_priority(pod: Pod, scheduler: Scheduler) -> Iterator[Suggestion]:
         decision = scheduler.ask(changed)
         if decision.preemption and decision.preemption.node:
             yield Suggestion(
-                f"give it a priority above {level}, which preempts {listed(decision.victims)}",
+                f"give it a priority above {level}, which preempts {_some(decision.victims, 'other pod')}",
                 decision.preemption.node,
                 changed,
             )
