@@ -57,9 +57,11 @@ def main() -> int:
         readme = (ROOT / "README.md").read_text(encoding="utf-8")
         for file, text in (("index.md", readme + CONTENTS), ("conf.py", CONFIG), ("_static/book.css", STYLE)):
             (source / file).write_text(text, encoding="utf-8")
-        builds = {"html": ROOT / "_book"} | ({"linkcheck": Path(name, "links")} if "--online" in sys.argv else {})
+        builders = ["html", "linkcheck"] if "--online" in sys.argv else ["html"]
         common = ["-q", "-W", "--keep-going", "-d", str(Path(name, "cache")), str(source)]
-        return max(build_main(["-b", builder, *common, str(out)]) for builder, out in builds.items())
+        status = max(build_main(["-b", builder, *common, str(Path(name, builder))]) for builder in builders)
+        shutil.copytree(Path(name, "html"), ROOT / "_book", dirs_exist_ok=True)  # myst-nb litters beside its output
+        return status
 
 
 if __name__ == "__main__":
