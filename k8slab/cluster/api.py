@@ -122,3 +122,8 @@ def _indexes(pod: Pod) -> list[tuple[str, ...]]:
 
 def active(pod: Pod) -> bool:
     return not pod.finished and not pod.terminating
+
+
+def belongs_to_node(pod: Pod) -> bool:
+    """A static pod or a DaemonSet's pod never moves to another node."""
+    return pod.static or (pod.owner is not None and pod.owner.kind == "DaemonSet")

@@ -9,7 +9,7 @@ from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies, Refused
 from k8slab.admission.priority import class_of
 from k8slab.admission.stages import admit
-from k8slab.cluster.api import Api
+from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers.deployment import HASH, new_replica_set
 from k8slab.cluster.controllers.volumes import bind_immediate_claims
 from k8slab.cluster.machines import Machines
@@ -145,5 +145,5 @@ def _stand_in_for_replica_sets(api: Api, pods: list[Pod]) -> None:
         deployment = api.objects.get(Deployment, key.removesuffix(f"-{digest}"))
         if deployment and not api.objects.get(ReplicaSet, key):
             missing = new_replica_set(api, deployment, digest)
-            alive = sum(not each.finished and not each.terminating for each in api.owned_by(missing))
+            alive = sum(active(each) for each in api.owned_by(missing))
             api.put(replace(missing, replicas=alive, created=pod.created))

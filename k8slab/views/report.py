@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from k8slab.asking import profile
+from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.questions.drain import zone_of
 from k8slab.objects.pod import Pod
@@ -88,9 +89,7 @@ def _pending(cluster: Cluster) -> Iterator[str]:
 
 
 def _room(cluster: Cluster) -> Iterator[str]:
-    pods = [
-        pod for pod in cluster.placements().pods if not pod.static and not (pod.owner and pod.owner.kind == "DaemonSet")
-    ]
+    pods = [pod for pod in cluster.placements().pods if not belongs_to_node(pod)]
     samples = {_family(pod): pod for pod in pods}
     largest = [samples[name] for name, _ in Counter(map(_family, pods)).most_common(_MOST_SHAPES)]
     yield _say("For the workloads with the most pods, each on its own:")
@@ -132,6 +131,7 @@ def _pressure(cluster: Cluster) -> Iterator[str]:
     if assumed := sum(len(each.load.assumed) for each in found.values()):
         yield _say(f"No usage is known for {counted(assumed, 'pod')}, so the request stands in for it. Add --usage.")
     yield _picture(found[order[0]])
+    nodes = cluster.nodes
     yield _table(
         [
             {
@@ -140,7 +140,7 @@ def _pressure(cluster: Cluster) -> Iterator[str]:
                 "crossed": "yes" if each.crossed else "no",
                 "evicted first": each.first.pod.title if each.first else "",
                 "because": each.first.reason if each.first else "",
-                "the kernel would kill": cluster.nodes[name].oom().victim.name if each.places else "",
+                "the kernel would kill": nodes[name].oom().victim.name if each.places else "",
             }
             for name in order
             for each in [found[name]]

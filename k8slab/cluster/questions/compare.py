@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
-from k8slab.cluster.api import active
+from k8slab.cluster.api import active, belongs_to_node
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.objects.errors import InputError, Problem, warning_once
@@ -56,7 +56,7 @@ def _afresh(profile: Profile, scheduler: Scheduler) -> Outcome:
     pods = [
         pod if profile.release is api.release else defaults(pod, policies) for pod in api.pods.values() if active(pod)
     ]
-    fixed = {p.key: p for p in pods if p.node_name and (p.static or (p.owner and p.owner.kind == "DaemonSet"))}
+    fixed = {p.key: p for p in pods if p.node_name and belongs_to_node(p)}
     nodes, placed = Snapshot(scheduler.nodes.nodes, fixed.values(), api.objects, profile.release), []
     queue = sorted(
         (unbound(pod) for pod in pods if pod.key not in fixed), key=lambda pod: (-pod.priority, pod.created or 0)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from k8slab.cluster.api import active, belongs_to_node
 from k8slab.cluster.controllers.nodes import condition_taints, patience
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.objects.errors import look_up
@@ -54,17 +55,16 @@ def zone_of(node: Node) -> str:
 
 def drain(place: str, lost: bool, scheduler: Scheduler) -> Drain:
     api, everything = scheduler.api, scheduler.nodes.nodes
-    places = {
-        zone_of(n): [m for m in everything if zone_of(m) == place]
-        for n in {zone_of(n): n for n in everything}.values()
-        if zone_of(n)
-    }
+    zones: dict[str, list[Node]] = {}
+    for node in everything:
+        if zone := zone_of(node):
+            zones.setdefault(zone, []).append(node)
     hit = {
         node.name: _out_of_use(node, lost)
-        for node in look_up("node or zone", place, places | {n.name: [n] for n in everything})
+        for node in look_up("node or zone", place, zones | {n.name: [n] for n in everything})
     }
     nodes = Snapshot([hit.get(node.name, node) for node in everything], api.pods.values(), api.objects, api.release)
-    pods = [pod for name in hit for pod in api.on_node(name) if not pod.finished and not pod.terminating]
+    pods = [pod for name in hit for pod in api.on_node(name) if active(pod)]
     mover = _Mover(nodes, scheduler, lost)
     pods.sort(key=lambda pod: (-pod.priority, pod.key))
     return Drain(
@@ -84,7 +84,7 @@ class _Mover:
 
     def move(self, pod: Pod, node: Node) -> Iterator[Fate]:
         budgets = [] if self.lost else self._budgets(pod)
-        if pod.static or (pod.owner and pod.owner.kind == "DaemonSet"):
+        if belongs_to_node(pod):
             yield Fate(pod, "stays", "It belongs to this node.")
         elif self.lost and patience(pod, node) is None:
             yield Fate(pod, "stuck", "It tolerates a lost node for ever, so it is never replaced.")
