@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from k8slab.asking import formula, kill, profile, qos_class, requests, sandbox
-    from k8slab.classroom.learner import assigned, exercise, progress
-    from k8slab.classroom.problem import Mistake, Predict
+    from k8slab.classroom.answers.checker import assigned
+    from k8slab.classroom.learner import exercise, progress
+    from k8slab.classroom.problem import Explain, Mistake, Predict
     from k8slab.classroom.registry import new_exercise
     from k8slab.cluster.cluster import Cluster
     from k8slab.cluster.loading import load, scenario
@@ -21,16 +22,17 @@ if TYPE_CHECKING:
     from k8slab.widgets.explorer import explore
 
 __all__ = [
-    "Cluster", "InputError", "Mistake", "Predict", "Quantity", "assigned", "exercise", "explore", "formula",
-    "graph", "kill", "load", "new_exercise", "node", "plot", "pod", "profile", "progress", "qos_class", "requests",
-    "sandbox", "scenario", "source", "start_order", "table", "throttling", "verify",
+    "Cluster", "Explain", "InputError", "Mistake", "Predict", "Quantity", "assigned", "exercise", "explore",
+    "formula", "graph", "kill", "load", "new_exercise", "node", "plot", "pod", "profile", "progress", "qos_class",
+    "requests", "sandbox", "scenario", "source", "start_order", "table", "throttling", "verify",
 ]  # fmt: skip
 
 # A name is imported at its first use, so that a command never waits for pandas or matplotlib.
 _HOMES = {
     "asking": "formula kill profile qos_class requests sandbox",
-    "classroom.learner": "assigned exercise progress",
-    "classroom.problem": "Mistake Predict",
+    "classroom.answers.checker": "assigned",
+    "classroom.learner": "exercise progress",
+    "classroom.problem": "Explain Mistake Predict",
     "classroom.registry": "new_exercise",
     "cluster.cluster": "Cluster",
     "cluster.loading": "load scenario",

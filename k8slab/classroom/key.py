@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from k8slab import files
 from k8slab.classroom.problem import Problem, from_data, to_data
+from k8slab.classroom.rosters.roster import Export
 from k8slab.objects import errors
 from k8slab.objects.errors import InputError
 
-FORMAT = 1  # of keys, assigned notebooks and gradebooks
+KEY_FORMAT = 2  # format 1 has no title, no export and no cells
+NOTEBOOK_FORMAT = 2  # in format 1, `assigned` does not name its exercise, and the metadata has no logins
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Paper:
     name: str
     stem: str  # a safe name for their files
     problems: dict[str, Problem]
+    cells: dict[str, str] = field(default_factory=dict)  # those of the roster that their platform knows them by
 
 
 @dataclass(frozen=True)
@@ -31,24 +35,41 @@ class Key:
     points: dict[str, float]
     titles: dict[str, str]
     papers: list[Paper] = field(default_factory=list)
+    title: str = "k8slab"  # of the assignment, and of its column on the platform
+    export: Export = field(default_factory=Export)
 
 
 def save(key: Key, path: Path) -> None:
-    papers = [vars(paper) | {"problems": {id: to_data(p) for id, p in paper.problems.items()}} for paper in key.papers]
-    data = {"kind": "k8slab key", "format": FORMAT, **vars(key), "papers": papers}
+    data = {"kind": "k8slab key", "format": KEY_FORMAT, **vars(key)}
+    data["papers"] = [_paper_as_data(paper) for paper in key.papers]
+    data["export"] = asdict(key.export)
     files.replace(path, json.dumps(data).encode(), private=True)
 
 
+def _paper_as_data(paper: Paper) -> dict[str, Any]:
+    problems = {exercise: to_data(problem) for exercise, problem in paper.problems.items()}
+    return vars(paper) | {"problems": problems}
+
+
+def _paper_from_data(data: dict[str, Any]) -> Paper:
+    problems = {exercise: from_data(problem) for exercise, problem in data["problems"].items()}
+    return Paper(data["token"], data["id"], data["name"], data["stem"], problems, data.get("cells", {}))
+
+
+def key_file(path: Path) -> Path:
+    """The key can also be named by its folder."""
+    return path / "key.json" if path.is_dir() else path
+
+
 def open_key(path: Path) -> Key:
-    path = path / "key.json" if path.is_dir() else path
+    path = key_file(path)
     try:
         data = json.loads(path.read_bytes())
-        if data["kind"] == "k8slab key" and data["format"] > FORMAT:
+        if data["kind"] == "k8slab key" and data["format"] > KEY_FORMAT:
             raise InputError(errors.Problem(f"this key has format {data['format']}", "Upgrade k8slab.", file=str(path)))
-        papers = [
-            Paper(**p | {"problems": {id: from_data(d) for id, d in p["problems"].items()}}) for p in data["papers"]
-        ]
-        return Key(data["secret"], data["points"], data["titles"], papers)
+        papers = [_paper_from_data(paper) for paper in data["papers"]]
+        title = data.get("title", path.resolve().parent.name)
+        return Key(data["secret"], data["points"], data["titles"], papers, title, Export(**data.get("export", {})))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

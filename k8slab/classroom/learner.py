@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from k8slab.classroom import forms, marking
-from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, UNREADABLE, Verdict
-from k8slab.classroom.problem import Fix, Implement, Predict, Problem, kind_of
+from k8slab.classroom.marking import BLANK, RIGHT, Verdict
+from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem, kind_of
 from k8slab.classroom.registry import Recipe, recipes
-from k8slab.objects.errors import InputError, collected, look_up
+from k8slab.objects.errors import look_up
 from k8slab.objects.result import Result, Tally
 
 _STATES: dict[str, str] = {}  # how each exercise has gone, for as long as the kernel runs
@@ -34,6 +33,8 @@ def statement(problem: Problem, with_start: bool) -> str:
         choices = ", ".join(f'`"{choice}"`' for choice in problem.choices)
         how = f"one of {choices}" if problem.form == "word" and choices else forms.HOW[problem.form]
         return f"{text}\n\n*Answer with {how}.*"
+    if isinstance(problem, Explain):
+        return f"{text}\n\n*Answer in a few sentences.*"
     if isinstance(problem, Fix):
         text += "\n\nWhen you are done:\n\n" + "\n".join(f"- {goal.text}" for goal in problem.goals)
     return (
@@ -48,6 +49,8 @@ def fenced(problem: Problem, code: str) -> str:
 def worked(problem: Problem) -> str:
     if isinstance(problem, Predict):
         return f"{problem.working.strip()}\n\n**Answer: {forms.spelt(problem.answer, problem.form)}**".strip()
+    if isinstance(problem, Explain):
+        return f"{problem.working.strip()}\n\n**A model answer.** {problem.model_answer}".strip()
     assert isinstance(problem, Fix | Implement)
     return f"{problem.working.strip()}\n\n{fenced(problem, problem.solution)}"
 
@@ -56,6 +59,8 @@ def answer_cell(problem: Problem, checker: str) -> str:
     """The code in which a learner writes."""
     if isinstance(problem, Implement):
         return f"{problem.start.strip()}\n\n\n{checker}.check({problem.function})"
+    if isinstance(problem, Explain):
+        return f'answer = """\n...\n"""\n{checker}.check(answer)'
     blank = f'"""\n{problem.start.strip()}\n"""' if isinstance(problem, Fix) else "..."
     return f"answer = {blank}\n{checker}.check(answer)"
 
@@ -117,30 +122,3 @@ class Progress(Tally):
 def progress(chapter: int | None = None) -> Progress:
     """How the exercises of a chapter have gone since the kernel started."""
     return Progress({id: _STATES.get(id, BLANK) for id in recipes(chapter)})
-
-
-@dataclass(frozen=True)
-class Assigned:
-    form: str
-    choices: Sequence[str]
-
-    def check(self, answer: Any = None) -> Verdict:
-        """Only whether the answer can be read. The teacher's key decides whether it is right."""
-        if forms.blank(answer):
-            return Verdict(BLANK)
-        try:
-            if self.form == "function":
-                marking.function(answer)
-            elif self.form == "yaml":
-                with collected():
-                    marking.fields(answer)
-            else:
-                look_up("form of answer", self.form, forms.READERS)(answer, self.choices)
-        except InputError as error:
-            return Verdict(UNREADABLE, str(error))
-        return Verdict(UNMARKED, "The answer has the right form. Your teacher will mark it.")
-
-
-def assigned(form: str, choices: Sequence[str] = ()) -> Assigned:
-    """What an assignment's notebook checks answers with."""
-    return Assigned(form, choices)

@@ -10,8 +10,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from k8slab.classroom import forms, goals
-from k8slab.classroom.problem import Fix, Implement, Predict, Problem
-from k8slab.classroom.runner import outputs_of
+from k8slab.classroom.answers.calling import outputs_of
+from k8slab.classroom.problem import Explain, Fix, Goal, Implement, Predict, Problem
 from k8slab.manifests.documents import documents
 from k8slab.objects.errors import InputError, collected
 from k8slab.objects.result import Result, listed
@@ -24,6 +24,7 @@ _SIGNS = {
     UNREADABLE: "? I cannot read that.",
     UNMARKED: "□",
 }
+_NO_KNOWN_MISTAKE = "Ask for a hint, if you like."
 _LONGEST = 100_000  # letters in an answer
 
 
@@ -34,12 +35,19 @@ class Verdict(Result):
     state: str
     reply: str = ""
     mistake: str = ""  # the name of the misunderstanding, if one was recognised
+    share: float = 0  # of the goals of a wrong *fix*, for a teacher who gives partial credit
+    note: str = ""  # for the teacher, where there is more to it than right or wrong
 
     def __bool__(self) -> bool:
         return self.state == RIGHT
 
     def __str__(self) -> str:
         return f"{_SIGNS[self.state]} {self.reply}".strip()
+
+    def as_feedback(self) -> str:
+        """Once the work is handed in, there is no other try and no hint."""
+        sign = "✗ Wrong." if self.state == WRONG else _SIGNS[self.state]
+        return sign if self.reply == _NO_KNOWN_MISTAKE else f"{sign} {self.reply}".strip()
 
 
 def mark(problem: Problem, answer: Any) -> Verdict:
@@ -51,6 +59,8 @@ def mark(problem: Problem, answer: Any) -> Verdict:
                 return _predict(problem, answer)
             if isinstance(problem, Fix):
                 return _fix(problem, answer)
+            if isinstance(problem, Explain):
+                return Verdict(UNMARKED, "No program can judge this. Compare it with the model answer in solution().")
             assert isinstance(problem, Implement)
             return mark_outputs(problem, outputs_of(function(answer), copy.deepcopy(problem.inputs)))
     except InputError as error:
@@ -75,12 +85,19 @@ def _predict(problem: Predict, answer: Any) -> Verdict:
         if given == read(mistake.answer):
             return Verdict(WRONG, mistake.reply, mistake.name)
     if problem.form == "cpu" and given == 1000 * problem.answer:
-        return Verdict(WRONG, "A bare number counts whole CPUs. For millicores, add an m.", "leaving out the unit")
+        return Verdict(
+            WRONG,
+            "A bare number counts whole CPUs. For millicores, add an m.",
+            "leaving out the unit",
+            note="lacks its unit",
+        )
     if problem.form == "bytes" and problem.answer in (given * 2**20, given * 2**30):
-        return Verdict(WRONG, "A bare number counts bytes. Add the unit.", "leaving out the unit")
+        return Verdict(
+            WRONG, "A bare number counts bytes. Add the unit.", "leaving out the unit", note="lacks its unit"
+        )
     if problem.form == "bytes" and problem.answer * 10**6 == given * 2**20:
         return Verdict(WRONG, "M is a million bytes, and Mi is 1024 × 1024.", "reading M as Mi")
-    return Verdict(WRONG, "Ask for a hint, if you like.")
+    return Verdict(WRONG, _NO_KNOWN_MISTAKE)
 
 
 def fields(text: object) -> dict[str, object]:
@@ -120,18 +137,36 @@ def _fix(problem: Fix, answer: object) -> Verdict:
     if after == before:
         return Verdict(BLANK, "The manifest is as it was given.")
     if outside := overstepped(before, after, problem.editable):
-        return Verdict(
-            WRONG, f"That dodges the problem. Leave {listed(outside[:3])} as given.", "changing what had to stay"
-        )
+        changed = listed(outside[:3])
+        reply = f"That dodges the problem. Leave {changed} as given."
+        return Verdict(WRONG, reply, "changing what had to stay", note=f"changes {changed}, which had to stay")
     try:
         cluster = goals.play(problem, str(answer))
     except InputError as error:
-        return Verdict(WRONG, f"Kubernetes would refuse it. {error}", "an invalid manifest")
+        return Verdict(
+            WRONG, f"Kubernetes would refuse it. {error}", "an invalid manifest", note=f"is refused: {error}"
+        )
     if not (missed := [goal for goal in problem.goals if not goals.holds(goal, cluster)]):
         return Verdict(RIGHT)
     known = next((mistake for mistake in problem.mistakes if fields(mistake.answer) == after), None)
     reply = f"This does not hold yet: {listed(goal.text for goal in missed)}."
-    return Verdict(WRONG, f"{known.reply} {reply}", known.name) if known else Verdict(WRONG, reply)
+    share = _share_of_goals(problem, missed)
+    if known:
+        return Verdict(WRONG, f"{known.reply} {reply}", known.name, share)
+    return Verdict(WRONG, reply, share=share)
+
+
+def _share_of_goals(problem: Fix, missed: list[Goal]) -> float:
+    """Many goals hold from the start. They count only for an answer that also reaches one that did not."""
+    reached = [goal for goal in problem.goals if goal not in missed]
+    if not reached:
+        return 0
+    try:
+        untouched = goals.play(problem, problem.start)
+        made_progress = not all(goals.holds(goal, untouched) for goal in reached)
+    except InputError:  # the manifest as given is refused, so no goal held
+        made_progress = True
+    return len(reached) / len(problem.goals) if made_progress else 0
 
 
 def mark_outputs(problem: Implement, outputs: Sequence[Any]) -> Verdict:
@@ -146,6 +181,9 @@ def mark_outputs(problem: Implement, outputs: Sequence[Any]) -> Verdict:
     arguments, got, wanted = next(
         case for case in zip(problem.inputs, padded, expected, strict=False) if case[1] != case[2]
     )
-    result = f"ends with {got['error']}" if isinstance(got, dict) and "error" in got else f"gives {str(got)[:200]}"
+    failed = isinstance(got, dict) and "error" in got
+    result = f"ends with {got['error']}" if failed else f"gives {str(got)[:200]}"
     reply = f"{problem.function}({', '.join(map(repr, arguments))}) {result}, and the model gives {wanted}."
-    return Verdict(WRONG, f"{known.reply} {reply}", known.name) if known else Verdict(WRONG, reply)
+    if known:
+        return Verdict(WRONG, f"{known.reply} {reply}", known.name)
+    return Verdict(WRONG, reply, note=result if failed else "")

@@ -68,7 +68,14 @@ class Implement(Problem):
     outputs: Sequence[Any]
 
 
-KINDS: dict[str, type[Problem]] = {"predict": Predict, "fix": Fix, "implement": Implement}
+@dataclass(frozen=True, kw_only=True)
+class Explain(Problem):
+    """Answer in a few sentences. A person marks them, with the `model_answer` beside them."""
+
+    model_answer: str
+
+
+KINDS: dict[str, type[Problem]] = {"predict": Predict, "fix": Fix, "implement": Implement, "explain": Explain}
 
 
 def kind_of(problem: Problem) -> str:

@@ -80,14 +80,32 @@ def load_plugin(path: Path) -> None:
         raise InputError(errors.Problem(f"{type(error).__name__}: {error}", file=str(path), line=line)) from None
 
 
-def choose(chapters: str, listed: str) -> dict[str, float]:
-    """From `3,10` and `03-class=2,10-order` to the points for each exercise."""
-    points = {id: 1.0 for chapter in chapters.replace(",", " ").split() for id in recipes(chapter)}
+@dataclass(frozen=True)
+class Choice:
+    """The exercises that a teacher has asked for, each with its points."""
+
+    by_chapter: list[list[str]]  # the ids in each chapter that was chosen whole
+    by_id: dict[str, float]
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {id: 1.0 for chapter in self.by_chapter for id in chapter} | self.by_id
+
+    def describes(self, points: dict[str, float]) -> bool:
+        """Whether an assignment was made by this same choice. Its chapters may have gained exercises since."""
+        has_every_chapter = all(not points.keys().isdisjoint(chapter) for chapter in self.by_chapter)
+        return has_every_chapter and self.by_id.items() <= points.items() <= self.points.items()
+
+
+def choose(chapters: str, listed: str) -> Choice:
+    """From `3,10` and `03-class=2,10-order`."""
+    by_chapter = [list(recipes(chapter)) for chapter in chapters.replace(",", " ").split()]
+    by_id = {}
     for entry in listed.replace(",", " ").split():
         id, _, worth = entry.replace(":", "=").partition("=")
         if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth or "1"):
             raise InputError(errors.Problem(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
-        points[look_up("exercise", id, recipes()).id] = float(worth or 1)
-    if not points:
+        by_id[look_up("exercise", id, recipes()).id] = float(worth or 1)
+    if not by_chapter and not by_id:
         raise InputError(errors.Problem("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
-    return points
+    return Choice(by_chapter, by_id)

@@ -82,9 +82,20 @@ def parser() -> argparse.ArgumentParser:
     assign.add_argument("--exercises", default="", metavar="ID[=POINTS],...", help="such as 03-class=2,10-order")
     assign.add_argument("--plugin", action="append", default=[], metavar="FILE.py", help="exercises of your own")
     assign.add_argument("--out", required=True, metavar="DIR")
-    grade = command("grade", "teaching", "Mark a folder or a zip of notebooks.")
+    assign.add_argument("--title", default="", help="its name on the course platform (default: that of DIR)")
+    assign.add_argument("--id-column", default="", metavar="HEADING", help="the roster's column of ids")
+    assign.add_argument("--name-column", default="", metavar="HEADING", help="the roster's column of names")
+    assign.add_argument("--encoding", default="utf-8", help="the roster's, such as cp1252 or gbk (default: utf-8)")
+    take = command("take", "teaching", "Copy your own assigned notebook out of the class's folder.", output=False)
+    take.add_argument("folder", metavar="FOLDER")
+    take.add_argument("--id", help="default: the name that you logged in with")
+    take.add_argument("--to", default=".", metavar="DIR")
+    grade = command("grade", "teaching", "Mark a folder or a zip of notebooks, and add the marks to the gradebook.")
     grade.add_argument("key", metavar="KEY")
-    grade.add_argument("submissions", metavar="SUBMISSIONS")
+    grade.add_argument("submissions", nargs="?", metavar="SUBMISSIONS", help="leave it out to take in only your edits")
+    grade.add_argument("--by-goal", metavar="ID,...|all|none", help="partial credit for these fixes, from now on")
+    grade.add_argument("--column", metavar="TITLE", help="the platform's column for the totals, from now on")
+    grade.add_argument("--encoding", default="utf-8", help="the gradebook's, if a spreadsheet has saved it in another")
     grade.add_argument("--out", default="grades.csv")
     grade.add_argument("--run", action="store_true", help="also run the students' functions; this is no sandbox")
     grade.add_argument("--seconds", type=float, default=5, help="time for each function (default: 5)")
@@ -101,6 +112,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         arguments[at : at + 2] = ["=".join(arguments[at : at + 2])]
     top = parser()
     options, rest = top.parse_known_args(arguments)
+    if options.command == "grade" and not options.submissions and rest and not rest[0].startswith("-"):
+        options.submissions = rest.pop(0)  # argparse loses an optional argument that comes after a flag
     if rest and (not hasattr(options, "files") or any(word.startswith("-") and word != "-" for word in rest)):
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:  # files on both sides of a flag

@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from html import escape
 
-_STYLE = """
-:root { color-scheme: light dark; }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; }
-table { font-size: 13px; }
-td, th { border-bottom: 1px solid #8884; vertical-align: top; text-align: left; padding: .2em .7em; }
-pre { white-space: pre-wrap; font-size: 13px; background: #8881; padding: .6em; }
-.scroll { max-height: 30em; overflow: auto; } .scroll th { position: sticky; top: 0; background: Canvas; }
-section + section { break-before: page; } article { break-inside: avoid; }
-.blank { border-bottom: 1px solid; height: 3em; }
-"""
+import jinja2
+import mistune
+from markupsafe import Markup
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("k8slab.views"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    markdown = mistune.create_markdown(escape=True, plugins=["table"])
+    templates.filters["markdown"] = lambda text: Markup(markdown(text))
+    return templates
+
+
+def render(template: str, **values: object) -> str:
+    """A file of `templates/`, filled in."""
+    return _templates().get_template(template).render(values)
 
 
 def table(rows: Sequence[Mapping[str, object]], inline_style: bool = False) -> str:
@@ -34,10 +47,4 @@ def table(rows: Sequence[Mapping[str, object]], inline_style: bool = False) -> s
 
 def document(title: str, body: str) -> str:
     """A whole page. Its policy lets it load nothing and run nothing."""
-    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-    return (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        f'<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<style>{_STYLE}</style><h1>{escape(title)}</h1>{body}</html>\n"
-    )
+    return render("page.html", title=title, body=Markup(body))

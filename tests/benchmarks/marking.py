@@ -5,12 +5,12 @@ from pathlib import Path
 
 import nbformat
 
-from k8slab.classroom.assigning import assign
+from k8slab.classroom.handing_out.assign import assign
 from k8slab.classroom.key import open_key
-from k8slab.classroom.registry import recipes
-from k8slab.classroom.roster import Student
+from k8slab.classroom.registry import Choice, recipes
+from k8slab.classroom.rosters.roster import Roster, Student
 from tests.benchmarks.timing import fact, process
-from tests.classroom.test_teaching import solved
+from tests.classroom.course import solved
 
 OPEN = "import nbformat, pathlib, sys; [nbformat.read(p, 4) for p in pathlib.Path(sys.argv[1]).iterdir()]"
 
@@ -19,7 +19,8 @@ def measure():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         ten = [*recipes(3), *recipes(10)][:10]
-        assign([Student(f"s{n}", f"Student {n}") for n in range(300)], dict.fromkeys(ten, 1.0), folder)
+        roster = Roster([Student(f"s{n}", f"Student {n}") for n in range(300)])
+        assign(roster, Choice([ten], {}), folder)
         for paper in open_key(folder).papers:
             notebook = nbformat.read(path := folder / "students" / f"{paper.stem}.ipynb", 4)
             for cell, problem in zip(notebook.cells[3::2], paper.problems.values(), strict=True):
@@ -27,4 +28,4 @@ def measure():
             nbformat.write(notebook, path)
         marking = process("-m", "k8slab", "grade", folder, folder / "students", "--out", folder / "grades.csv")[0]
         yield fact("seconds", marking)
-        yield "marking over opening", marking / process("-c", OPEN, folder / "students")[0], "<=", 10
+        yield "marking over opening", marking / process("-c", OPEN, folder / "students")[0], "<=", 3

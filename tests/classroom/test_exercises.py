@@ -7,10 +7,10 @@ import pytest
 import k8slab
 from k8slab.classroom import forms, goals
 from k8slab.classroom.learner import answer_cell, worked
-from k8slab.classroom.marking import BLANK, RIGHT, UNREADABLE, WRONG, mark, mark_outputs
-from k8slab.classroom.problem import Fix, Predict, from_data, kind_of, to_data
+from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, UNREADABLE, WRONG, mark, mark_outputs
+from k8slab.classroom.problem import Explain, Fix, Predict, from_data, kind_of, to_data
 from k8slab.classroom.registry import recipes
-from k8slab.classroom.submissions import literal_answer
+from tests.classroom.course import literal_answer
 
 SEEDS = range(200)
 pytestmark = pytest.mark.usefixtures("said")
@@ -38,7 +38,18 @@ def states(problem):
     return *(mark(problem, defined(source, problem.function)) for source in (problem.solution, problem.start)), wrong
 
 
-@pytest.mark.parametrize("id", recipes())
+WRITTEN = [id for id, recipe in recipes().items() if isinstance(recipe.problem(0), Explain)]
+
+
+@pytest.mark.parametrize("id", WRITTEN)
+def test_a_written_answer_is_left_to_a_person(id):
+    exercise = k8slab.exercise(id)
+    assert exercise.check(literal_answer(answer_cell(recipes()[id].problem(0), "ex"))).state == BLANK
+    assert exercise.check("Because it is so.").state == UNMARKED
+    assert recipes()[id].problem(0).model_answer in str(exercise.solution())
+
+
+@pytest.mark.parametrize("id", [id for id in recipes() if id not in WRITTEN])
 def test_an_exercise_on_every_seed(id):
     distinct = {json.dumps(to_data(recipes()[id].problem(seed))) for seed in SEEDS}
     recognised = set()
@@ -68,13 +79,15 @@ def test_there_are_enough_of_each_kind():
     assert len(recipes()) - len(recipes(15)) >= 60
     assert min(len(recipes(chapter)) for chapter in range(1, 15)) >= 4
     assert len(recipes(15)) == 12
-    assert min(Counter(kind_of(recipe.problem(0)) for recipe in recipes().values()).values()) >= 8
+    kinds = Counter(kind_of(recipe.problem(0)) for recipe in recipes().values())
+    assert min(kinds["predict"], kinds["fix"], kinds["implement"]) >= 8
+    assert kinds["explain"] >= 2
 
 
 def test_one_seed_gives_one_problem_on_every_python():
     """CI runs this on 3.11 and 3.13. When you change an exercise on purpose, put the new digest here."""
     everything = [to_data(recipe.problem(seed)) for recipe in recipes().values() for seed in (0, 1)]
-    assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "b1e47e9b3a172bc5"
+    assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "c6c94ca11f84beda"
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from k8slab.classroom.learner import answer_cell
 from k8slab.classroom.marking import fields
 from k8slab.classroom.problem import Fix
 from k8slab.classroom.registry import recipes
-from k8slab.classroom.submissions import literal_answer
 from k8slab.widgets import page
 from tests.chapters import CHAPTERS, cells, widgets_of
+from tests.classroom.course import literal_answer
 from tests.views.test_views import collisions
 from tools import links
 

@@ -15,7 +15,7 @@ from k8slab.classroom.kit import (
     text,
     write,
 )
-from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.objects.dice import Dice
 from k8slab.objects.quantity import Mi
@@ -161,4 +161,19 @@ def write_adjust(dice: Dice) -> Problem:
                 "Keep it from 3 to 999.",
             )
         },
+    )
+
+
+@new_exercise("09-explain-limits", "Why kill, and not slow down?")
+def explain_limits(dice: Dice) -> Problem:
+    return Explain(
+        question="A container that reaches its CPU limit is slowed down. One that reaches its memory limit may be "
+        "killed. Why does the kernel treat the two differently, and what does it try before it kills?",
+        model_answer="CPU time is handed out anew in every period, so the kernel can make a process wait, and nothing "
+        "is lost. Memory holds a program's data, so the kernel cannot take it back and let the program go on. It first "
+        "frees page cache, which can be read from the disk again. If that is not enough, only a kill frees memory.",
+        hints=[
+            "What does a process lose when it has to wait for a CPU? What would it lose with a page of its memory?",
+            "One kind of memory has a copy somewhere else.",
+        ],
     )

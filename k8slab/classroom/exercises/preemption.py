@@ -16,7 +16,7 @@ from k8slab.classroom.kit import (
     thing,
     write,
 )
-from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
+from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.objects.dice import Dice
 from k8slab.scheduler.decision import Decision
@@ -195,4 +195,18 @@ def write_reprieve(dice: Dice) -> Problem:
                 "Put back the pods that still fit.",
             )
         },
+    )
+
+
+@new_exercise("06-explain-reprieve", "Why put pods back?")
+def explain_reprieve(dice: Dice) -> Problem:
+    return Explain(
+        question="To choose victims on a node, the scheduler takes away every pod of lower priority, and then tries to "
+        "put each one back. A simpler way is to remove pods from the lowest priority upwards, until the new pod fits. "
+        "Describe a node on which the simpler way removes a pod for nothing.",
+        model_answer="Take a full node with a small pod of priority 1 and a big pod of priority 2, and a new pod that "
+        "needs exactly the room of the big one. The simpler way removes the small pod, finds that this is not enough, "
+        "and removes the big one too. The scheduler finds that the big pod cannot come back and that the small one "
+        "can, so it has one victim instead of two.",
+        hints=["Two pods of different sizes are enough.", "Let the pod with the lowest priority be the smaller one."],
     )

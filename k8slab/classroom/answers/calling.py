@@ -32,6 +32,21 @@ def _plain(value: Any) -> object:
     return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
+def _define(statements: Sequence[str], function: str) -> Any:
+    """As in a notebook, a statement that fails does not stop the others. Its error counts if there is no function."""
+    scope: dict[str, Any] = {"__name__": "answer"}
+    errors = []
+    for statement in statements:
+        try:
+            exec(statement, scope)
+        except Exception as error:
+            errors.append(error)
+    try:
+        return eval(function, scope)
+    except NameError as error:
+        raise [*errors, error][0] from None
+
+
 def _expire(*_: object) -> None:
     raise OutOfTime
 
@@ -51,9 +66,7 @@ def main(job_file: str, results_file: str) -> None:
             if sys.platform != "win32":
                 signal.setitimer(signal.ITIMER_REAL, job["seconds"])
             try:
-                scope: dict[str, Any] = {"__name__": "answer"}
-                exec(task["code"], scope)
-                outputs = outputs_of(scope[task["function"]], task["inputs"])
+                outputs = outputs_of(_define(task["statements"], task["function"]), task["inputs"])
             except OutOfTime:
                 outputs = [{"error": "the time limit"}]
             except BaseException as error:
