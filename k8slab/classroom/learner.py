@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from k8slab.classroom import forms, marking
-from k8slab.classroom.marking import BLANK, RIGHT, Verdict
+from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, Verdict
 from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem, kind_of
 from k8slab.classroom.registry import Recipe, recipes
 from k8slab.objects.errors import look_up
-from k8slab.objects.result import Result, Tally
+from k8slab.objects.result import Result, Tally, counted
 
 _STATES: dict[str, str] = {}  # how each exercise has gone, for as long as the kernel runs
 
@@ -116,7 +116,12 @@ class Progress(Tally):
 
     def __str__(self) -> str:
         lines = [f"  {'✓' if row['state'] == RIGHT else '○'} {row['title']}: {row['state']}" for row in self.rows()]
-        return "\n".join([f"{list(self.states.values()).count(RIGHT)} of {len(self.states)} right.", *lines])
+        states = list(self.states.values())
+        written = states.count(UNMARKED)  # only the reader can say whether these are right
+        summary = f"{states.count(RIGHT)} of {len(states) - written} right."
+        if written:
+            summary += f" Compare your {counted(written, 'written answer')} with the model's."
+        return "\n".join([summary, *lines])
 
 
 def progress(chapter: int | None = None) -> Progress:
