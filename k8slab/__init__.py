@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from k8slab.asking import formula, kill, profile, qos_class, requests, sandbox
     from k8slab.classroom.answers.checker import assigned
     from k8slab.classroom.learner import exercise, progress
     from k8slab.classroom.problem import Explain, Mistake, Predict
     from k8slab.classroom.registry import new_exercise
     from k8slab.cluster.cluster import Cluster
     from k8slab.cluster.loading import load, scenario
+    from k8slab.cluster.questions.without_cluster import formula, kill, profile, qos_class, requests, sandbox
     from k8slab.conformance.verification import verify
-    from k8slab.cpu.throttling import throttling
+    from k8slab.core.cgroups.throttling import throttling
+    from k8slab.core.namespaces.joining import start_order
     from k8slab.manifests.build import node, pod
-    from k8slab.namespaces.joining import start_order
-    from k8slab.objects.errors import InputError
     from k8slab.objects.quantity import Quantity
+    from k8slab.support.errors import InputError
     from k8slab.views.source import source
     from k8slab.views.verbs import graph, plot, table
     from k8slab.widgets.explorer import explore
@@ -29,7 +29,7 @@ __all__ = [
 
 # A name is imported at its first use, so that a command never waits for pandas or matplotlib.
 _HOMES = {
-    "asking": "formula kill profile qos_class requests sandbox",
+    "cluster.questions.without_cluster": "formula kill profile qos_class requests sandbox",
     "classroom.answers.checker": "assigned",
     "classroom.learner": "exercise progress",
     "classroom.problem": "Explain Mistake Predict",
@@ -37,10 +37,10 @@ _HOMES = {
     "cluster.cluster": "Cluster",
     "cluster.loading": "load scenario",
     "conformance.verification": "verify",
-    "cpu.throttling": "throttling",
+    "core.cgroups.throttling": "throttling",
     "manifests.build": "node pod",
-    "namespaces.joining": "start_order",
-    "objects.errors": "InputError",
+    "core.namespaces.joining": "start_order",
+    "support.errors": "InputError",
     "objects.quantity": "Quantity",
     "views.source": "source",
     "views.verbs": "graph plot table",

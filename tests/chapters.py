@@ -6,8 +6,8 @@ import json
 from unittest import mock
 
 import k8slab
-from k8slab import files
-from k8slab.objects.errors import collected
+from k8slab.support import files
+from k8slab.support.errors import collected
 from k8slab.widgets.explorer import explore
 
 CHAPTERS = sorted(files.NOTEBOOKS.glob("*.ipynb"))

@@ -1,7 +1,7 @@
 import pytest
 
 from k8slab.cli.main import main
-from k8slab.objects.errors import collected
+from k8slab.support.errors import collected
 
 
 @pytest.fixture

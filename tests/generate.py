@@ -1,6 +1,6 @@
 """Seeded random clusters, for the property tests."""
 
-from k8slab.classroom import kit
+from k8slab.classroom import authoring
 from k8slab.objects.node import OLD_ZONE, ZONE
 
 LEVELS = (0, 10, 100, 1000)
@@ -8,7 +8,7 @@ LEVELS = (0, 10, 100, 1000)
 
 def nodes(dice, count):
     return [
-        kit.node(
+        authoring.node(
             f"node-{n}",
             dice.pick([1000, 2000, 4000]),
             dice.pick([2048, 4096, 8192]),
@@ -20,8 +20,8 @@ def nodes(dice, count):
 
 
 def pod(dice, name, plain=False, **spec):
-    asked = kit.amounts(dice.between(0, 1500, 100), dice.between(0, 2048, 128))
-    app = kit.container(requests=asked, limits=dice.pick([None, asked]))
+    asked = authoring.amounts(dice.between(0, 1500, 100), dice.between(0, 2048, 128))
+    app = authoring.container(requests=asked, limits=dice.pick([None, asked]))
     term = {
         "topologyKey": dice.pick([ZONE, "kubernetes.io/hostname"]),
         "labelSelector": {"matchLabels": {"app": dice.pick("xy")}},
@@ -44,9 +44,13 @@ def pod(dice, name, plain=False, **spec):
             ]
         },
     ]
-    spec = {"priorityClassName": kit.ranked(dice.pick(LEVELS)), **({} if plain else dice.pick(extras)), **spec}
-    return kit.pod(name, app, labels={"app": dice.pick("xy")}, **spec)
+    spec = {"priorityClassName": authoring.ranked(dice.pick(LEVELS)), **({} if plain else dice.pick(extras)), **spec}
+    return authoring.pod(name, app, labels={"app": dice.pick("xy")}, **spec)
 
 
 def objects(dice, node_count=4, pod_count=14, plain=False):
-    return [*kit.classes(LEVELS), *nodes(dice, node_count), *(pod(dice, f"pod-{n}", plain) for n in range(pod_count))]
+    return [
+        *authoring.classes(LEVELS),
+        *nodes(dice, node_count),
+        *(pod(dice, f"pod-{n}", plain) for n in range(pod_count)),
+    ]

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from k8slab import files
+from k8slab.support import files
 from tests.browser.server import TOKEN, fetch, lab_server
 
 

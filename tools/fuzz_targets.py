@@ -3,12 +3,12 @@
 import copy
 
 import k8slab
-from k8slab import files
 from k8slab.cluster.listing import parse_selector
 from k8slab.manifests.documents import documents
 from k8slab.manifests.read import read
 from k8slab.objects.duration import seconds
-from k8slab.objects.errors import collected
+from k8slab.support import files
+from k8slab.support.errors import collected
 
 
 def _flags(text):

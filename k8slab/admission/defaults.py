@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from k8slab.admission.policies import Policies
+from k8slab.core.qos.requests import peak
 from k8slab.objects.placement import PodTerm, Toleration
 from k8slab.objects.pod import Container, Pod, Resources
 from k8slab.objects.quantity import Quantities
 from k8slab.objects.release import Release
-from k8slab.resources import peak
 
 LOST_NODE_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
 LOST_NODE_SECONDS = 300

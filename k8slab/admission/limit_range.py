@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from k8slab.admission.defaults import each_container
 from k8slab.admission.policies import FORBIDDEN, Policies, Refused
+from k8slab.core.qos.requests import Side, peak
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.policy import Limit, LimitRange
 from k8slab.objects.quantity import Quantities
-from k8slab.resources import Side, peak
 
 
 def with_defaults(container: Container, entry: Limit) -> Container:

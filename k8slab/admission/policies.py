@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from k8slab.objects.errors import InputError, Problem
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import LimitRange, PodPreset, PriorityClass, ResourceQuota, RuntimeClass
 from k8slab.objects.release import DEFAULT, Release
+from k8slab.support.errors import InputError, Problem
 
 FORBIDDEN, INVALID = 403, 422
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from k8slab.admission.policies import Policies, forbidden
-from k8slab.objects.errors import suggest
 from k8slab.objects.pod import CRITICAL_PRIORITY, Pod
 from k8slab.objects.policy import PriorityClass
+from k8slab.support.errors import suggest
 
 SYSTEM_CLASSES = {
     "system-cluster-critical": PriorityClass(name="system-cluster-critical", value=CRITICAL_PRIORITY),

@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator
 
 from k8slab.admission.policies import Policies, forbidden
+from k8slab.core.qos.classes import BEST_EFFORT, qos
+from k8slab.core.qos.requests import added, pod_limits, pod_requests
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import ResourceQuota
 from k8slab.objects.quantity import NANO, ZERO, Quantities, Quantity
 from k8slab.objects.release import Release
-from k8slab.objects.result import listed
-from k8slab.qos import BEST_EFFORT, qos
-from k8slab.resources import added, pod_limits, pod_requests
+from k8slab.support.results import listed
 
 _ONE = Quantity(NANO)
 

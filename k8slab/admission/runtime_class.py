@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from k8slab.admission.policies import Policies, forbidden
-from k8slab.objects.errors import suggest
 from k8slab.objects.pod import Pod
+from k8slab.support.errors import suggest
 
 
 def runtime_class(pod: Pod, policies: Policies) -> Pod:

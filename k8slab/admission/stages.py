@@ -15,7 +15,7 @@ from k8slab.admission.runtime_class import runtime_class
 from k8slab.admission.validation import validation
 from k8slab.manifests.write import changes
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result
+from k8slab.support.results import Result
 
 STAGES: dict[str, Callable[[Pod, Policies], Pod]] = {
     "Defaulting": defaults,

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from k8slab.objects.errors import suggest
 from k8slab.objects.selectors import Labels
+from k8slab.support.errors import suggest
 
 Fault = tuple[str, str, str]  # the field, the cause and a hint
 

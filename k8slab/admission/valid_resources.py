@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from k8slab.admission.valid_names import Fault
-from k8slab.objects.errors import closest
+from k8slab.core.qos.requests import peak
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import NANO, ZERO, Quantities, Quantity
-from k8slab.resources import peak
+from k8slab.support.errors import closest
 
 STANDARD = ("cpu", "memory", "ephemeral-storage")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from k8slab.admission import valid_placement, valid_resources
 from k8slab.admission.policies import INVALID, Policies, Refused
 from k8slab.admission.valid_names import Fault, labels, name, one_of
-from k8slab.objects.errors import suggest
 from k8slab.objects.pod import Container, Pod
+from k8slab.support.errors import suggest
 
 
 def validation(pod: Pod, policies: Policies) -> Pod:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from k8slab.objects.duration import clock, seconds
-from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.quantity import Quantity, spell
+from k8slab.support.errors import InputError, Problem, suggest
 
 HOW = {
     "word": 'a word, such as `"this"`',

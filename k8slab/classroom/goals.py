@@ -11,13 +11,13 @@ from k8slab.cluster.api import active
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load
 from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
-from k8slab.cpu.throttling import throttling
-from k8slab.namespaces.sandbox import Sandbox
-from k8slab.objects.errors import InputError
+from k8slab.core.cgroups.throttling import throttling
+from k8slab.core.namespaces.sandbox import Sandbox
+from k8slab.core.qos.classes import qos
+from k8slab.core.qos.requests import effective_requests, pod_limits
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import amounts
-from k8slab.qos import qos
-from k8slab.resources import effective_requests, pod_limits
+from k8slab.support.errors import InputError
 
 RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,

@@ -7,11 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from k8slab import files
 from k8slab.classroom.problem import Problem, from_data, to_data
 from k8slab.classroom.rosters.roster import Export
-from k8slab.objects import errors
-from k8slab.objects.errors import InputError
+from k8slab.support import errors, files
+from k8slab.support.errors import InputError
 
 KEY_FORMAT = 2  # format 1 has no title, no export and no cells
 NOTEBOOK_FORMAT = 2  # in format 1, `assigned` does not name its exercise, and the metadata has no logins

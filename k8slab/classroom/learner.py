@@ -9,8 +9,8 @@ from k8slab.classroom import forms, marking
 from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, Verdict
 from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem, kind_of
 from k8slab.classroom.registry import Recipe, recipes
-from k8slab.objects.errors import look_up
-from k8slab.objects.result import Result, Tally, counted
+from k8slab.support.errors import look_up
+from k8slab.support.results import Result, Tally, counted
 
 _STATES: dict[str, str] = {}  # how each exercise has gone, for as long as the kernel runs
 

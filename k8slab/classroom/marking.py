@@ -13,8 +13,8 @@ from k8slab.classroom import forms, goals
 from k8slab.classroom.answers.calling import outputs_of
 from k8slab.classroom.problem import Explain, Fix, Goal, Implement, Predict, Problem
 from k8slab.manifests.documents import documents
-from k8slab.objects.errors import InputError, collected
-from k8slab.objects.result import Result, listed
+from k8slab.support.errors import InputError, collected
+from k8slab.support.results import Result, listed
 
 RIGHT, WRONG, BLANK, UNREADABLE, UNMARKED = "right", "wrong", "not attempted", "unreadable", "not marked"
 _SIGNS = {

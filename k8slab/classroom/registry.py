@@ -14,9 +14,9 @@ from pathlib import Path
 
 from k8slab.classroom import exercises, forms
 from k8slab.classroom.problem import Predict, Problem
-from k8slab.objects import errors
-from k8slab.objects.dice import Dice
-from k8slab.objects.errors import InputError, collected, look_up
+from k8slab.support import errors
+from k8slab.support.dice import Dice
+from k8slab.support.errors import InputError, collected, look_up
 
 Maker = Callable[[Dice], Problem | None]
 _KNOWN: dict[str, Recipe] = {}

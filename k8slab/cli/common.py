@@ -11,11 +11,11 @@ from k8slab.manifests.flags import with_flags
 from k8slab.manifests.kubelet import merged
 from k8slab.manifests.read import read
 from k8slab.objects.config import KubeletConfig
-from k8slab.objects.errors import InputError, Problem, warn
 from k8slab.objects.meta import Object
 from k8slab.objects.release import as_release
-from k8slab.objects.result import aligned, printable
 from k8slab.objects.usage import PodMetrics
+from k8slab.support.errors import InputError, Problem, warn
+from k8slab.support.results import aligned, printable
 
 
 def _not_empty(files: list[str]) -> Iterator[Document]:

@@ -9,8 +9,8 @@ import webbrowser
 from argparse import Namespace
 from pathlib import Path
 
-from k8slab import files
-from k8slab.objects.result import counted
+from k8slab.support import files
+from k8slab.support.results import counted
 
 TOUR = "00-tour.ipynb"
 _SWITCHES = ("--no-browser", "--allow-root", "--debug", "-y", "--copy-only")  # flags that take no value

@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from k8slab.objects.errors import InputError, warning_once
-from k8slab.objects.result import printable
+from k8slab.support.errors import InputError, warning_once
+from k8slab.support.results import printable
 
 SHOWS = ("tree", "files", "allocatable", "cpu", "cpusets", "oom", "namespaces", "mounts")
 

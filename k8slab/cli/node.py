@@ -5,16 +5,16 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Callable
 
-from k8slab.cgroups.tree import CgroupTree
 from k8slab.cli.common import answer, objects_of, plain
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load, with_nodes
 from k8slab.cluster.node_view import NodeView
+from k8slab.core.cgroups.tree import CgroupTree
+from k8slab.core.namespaces.sandbox import Sandbox
 from k8slab.manifests.read import one_pod
-from k8slab.namespaces.sandbox import Sandbox
-from k8slab.objects.errors import warn
 from k8slab.objects.release import as_release
-from k8slab.objects.result import counted
+from k8slab.support.errors import warn
+from k8slab.support.results import counted
 from k8slab.views.rows import Rows, rows
 
 

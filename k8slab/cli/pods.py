@@ -10,14 +10,14 @@ from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
 from k8slab.admission.stages import admit
 from k8slab.cli.common import answer, objects_of, plain
-from k8slab.objects.errors import InputError
+from k8slab.core.qos.classes import classify
+from k8slab.core.qos.requests import effective_requests
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
 from k8slab.objects.release import as_release
 from k8slab.objects.workload import Workload
-from k8slab.qos import classify
-from k8slab.resources import effective_requests
+from k8slab.support.errors import InputError
 
 
 def _as_stored(found: Pod | Workload, policies: Policies) -> Pod:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from k8slab.classroom.rosters.platforms import OTHER, WORKSHEET
 from k8slab.classroom.rosters.roster import Roster, read_roster
 from k8slab.cli.common import answer, plain
-from k8slab.objects.result import counted, listed, printable
+from k8slab.support.results import counted, listed, printable
 
 if TYPE_CHECKING:
     from k8slab.classroom.grades.grade import Graded

@@ -6,15 +6,15 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from k8slab import files
 from k8slab.cli.common import answer, objects_of, plain
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load
 from k8slab.manifests.read import one_pod, read
-from k8slab.objects.errors import InputError, Problem, collected
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import as_release
 from k8slab.objects.workload import Workload
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem, collected
 from k8slab.views.rows import rows
 
 

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from k8slab.admission.policies import Policies
 from k8slab.cluster.clock import Clock
 from k8slab.cluster.events import Event
-from k8slab.objects.dice import Dice
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import LimitRange, PodPreset, PriorityClass, ResourceQuota, RuntimeClass
 from k8slab.objects.release import Release
-from k8slab.scheduler.surroundings import Surroundings
+from k8slab.objects.store import Surroundings
+from k8slab.support.dice import Dice
 
 _NEW_YEAR = 1_767_225_600.0  # 2026, in seconds since 1970
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from enum import IntEnum
 from itertools import count
 
-from k8slab.objects.progress import Progress
+from k8slab.support.progress_bar import Progress
 
 Task = Callable[[], object]
 

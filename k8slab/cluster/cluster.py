@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from k8slab.admission import stages
 from k8slab.admission.stages import Admission
-from k8slab.cluster import intake
+from k8slab.cluster import applying
 from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.election import Election
 from k8slab.cluster.controllers.endpoints import EndpointController, Endpoints
@@ -20,17 +20,17 @@ from k8slab.cluster.machines import Machines
 from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.scheduling import Scheduler, unbound
+from k8slab.cluster.set_usage import use
 from k8slab.cluster.timeline import Recorder, Timeline
-from k8slab.cluster.using import use
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.profile import Profile
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.read import Input, one_pod, read
 from k8slab.manifests.workloads import MAX_REPLICAS
 from k8slab.objects.duration import seconds
-from k8slab.objects.errors import InputError, Known, warning_once
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import Release, as_release
-from k8slab.objects.result import Result
 from k8slab.objects.workload import (
     Deployment,
     ReplicaSet,
@@ -39,17 +39,17 @@ from k8slab.objects.workload import (
     StatefulSet,
     Workload,
 )
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.profile import Profile
+from k8slab.support.errors import InputError, Known, warning_once
+from k8slab.support.results import Result
 
 if TYPE_CHECKING:  # each is imported by the method that needs it, so that a command starts sooner
     from k8slab.cluster.node_view import NodeView
     from k8slab.cluster.questions.compare import Comparison
     from k8slab.cluster.questions.drain import Drain
     from k8slab.cluster.questions.fit import Fit
+    from k8slab.cluster.questions.formulas import Curve, Surface
     from k8slab.cluster.questions.slips import Slips
     from k8slab.cluster.questions.why import Why
-    from k8slab.curves import Curve, Surface
 
 
 class Cluster(Result):
@@ -147,7 +147,7 @@ class Cluster(Result):
 
     def formula(self, name: str, pod: Input, profile: Profile | None = None) -> Curve | Surface:
         """A score plugin's curve or surface, with the nodes that could take this pod marked on it."""
-        from k8slab.curves import formula
+        from k8slab.cluster.questions.formulas import formula
 
         profile = self._own(profile or self.profile)
         return formula(name, profile, self._scheduler.nodes, self._incoming(pod))
@@ -265,7 +265,7 @@ class Cluster(Result):
 
     def _take_in(self, inputs: tuple[Input, ...], preexisting: bool) -> None:
         with warning_once():
-            intake.take_in(self._api, self._machines, read(*inputs, release=self._api.release), preexisting)
+            applying.take_in(self._api, self._machines, read(*inputs, release=self._api.release), preexisting)
             self._settle()
 
     def _incoming(self, pod: Input) -> Pod:

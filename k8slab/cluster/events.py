@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, overload
 
 from k8slab.objects.duration import clock
-from k8slab.objects.result import Result
+from k8slab.support.results import Result
 
 
 class Event(NamedTuple):

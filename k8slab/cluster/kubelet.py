@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from k8slab import restarts
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.runtime import PodRun, grown
-from k8slab.cpu.manager import CpuMap, NoCpus
-from k8slab.eviction import critical
-from k8slab.eviction.arrival import Arrival, arrive
+from k8slab.core.cgroups.cpu_manager import CpuMap, NoCpus
+from k8slab.core.eviction import critical
+from k8slab.core.eviction.kubelet_admission import Arrival, arrive
+from k8slab.core.namespaces import restarts
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.manifests.behaviour import delay
 from k8slab.manifests.usage import annotated
 from k8slab.objects.config import SIGNALS
 from k8slab.objects.host import Host
-from k8slab.objects.load import Load
 from k8slab.objects.node import Node
+from k8slab.objects.node_usage import Load
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.usage import PodMetrics
-from k8slab.scheduler.snapshot import Snapshot
 
 PRESSURES = tuple(dict.fromkeys(SIGNALS.values()))
 

@@ -11,13 +11,13 @@ from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers import deployment
 from k8slab.objects import workload as kinds
 from k8slab.objects.duration import clock
-from k8slab.objects.errors import InputError, Problem, look_up
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PriorityClass
-from k8slab.objects.result import Result, aligned
 from k8slab.objects.selectors import Requirement, Selector
+from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.results import Result, aligned
 
 Row = dict[str, object]
 _TEST = re.compile(r"\s*(!?)\s*([\w./-]+)\s*(?:(==|=|!=)\s*([\w.-]*)|\s(in|notin)\s*\(([^()]*)\))?\s*(?:,|$)")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import cache
 
-from k8slab import files
 from k8slab.cluster.cluster import Cluster
 from k8slab.manifests.build import some_nodes
 from k8slab.manifests.read import Input, read
-from k8slab.objects.errors import look_up, warn, warning_once
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.release import as_release
+from k8slab.support import files
+from k8slab.support.errors import look_up, warn, warning_once
 
 USUAL_NODES = "3x4:16Gi"
 

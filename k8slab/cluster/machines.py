@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from k8slab.allocatable import allocatable
 from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.kubelet import Kubelet
 from k8slab.cluster.monitor import Monitor
+from k8slab.core.cgroups.allocatable import allocatable
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.usage import notes_of
 from k8slab.objects.config import KubeletConfig

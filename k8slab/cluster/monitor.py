@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from k8slab import oom
 from k8slab.cluster.kubelet import Kubelet
-from k8slab.eviction import manager
-from k8slab.eviction.signals import Reading, readings
-from k8slab.objects.load import Load
+from k8slab.core.cgroups import oom
+from k8slab.core.eviction import manager
+from k8slab.core.eviction.signals import Reading, readings
+from k8slab.objects.node_usage import Load
 from k8slab.objects.quantity import about
 from k8slab.objects.usage import Usage
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers.workloads import RECONCILERS
 from k8slab.cluster.listing import KINDS, TABLES, everything
-from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import listed
 from k8slab.objects.workload import Job, ReplicaSet, Workload
+from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.results import listed
 
 POD_OR_WORKLOAD: tuple[type[Object], ...] = (Pod, *RECONCILERS)
 

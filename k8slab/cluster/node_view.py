@@ -5,22 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from k8slab.admission.stages import admit
-from k8slab.allocatable import Allocatable, allocatable
-from k8slab.cgroups.tree import CgroupTree, cgroup_tree
 from k8slab.cluster.events import Events
 from k8slab.cluster.monitor import Monitor, Sample
-from k8slab.cpu.manager import CpuMap
-from k8slab.cpu.sharing import CpuShares, share_cpu
-from k8slab.eviction.arrival import Arrival
-from k8slab.eviction.ranking import Eviction, eviction
-from k8slab.eviction.signals import readings
+from k8slab.core.cgroups.allocatable import Allocatable, allocatable
+from k8slab.core.cgroups.cpu_manager import CpuMap
+from k8slab.core.cgroups.cpu_sharing import CpuShares, share_cpu
+from k8slab.core.cgroups.oom import OomRanking, oom_scopes
+from k8slab.core.cgroups.tree import CgroupTree, cgroup_tree
+from k8slab.core.eviction.kubelet_admission import Arrival
+from k8slab.core.eviction.ranking import Eviction, eviction
+from k8slab.core.eviction.signals import readings
 from k8slab.manifests.read import Input, one_pod
 from k8slab.objects.config import SIGNALS
-from k8slab.objects.errors import look_up
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result, listed
-from k8slab.oom import OomRanking, oom_scopes
+from k8slab.support.errors import look_up
+from k8slab.support.results import Result, listed
 
 
 @dataclass(frozen=True)

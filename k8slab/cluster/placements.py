@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result, counted, listed
+from k8slab.support.results import Result, counted, listed
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from k8slab.core.qos.requests import pod_requests
 from k8slab.manifests.usage import stated_usage
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import ZERO, amounts
 from k8slab.objects.usage import PodMetrics, Usage
-from k8slab.resources import pod_requests
 
 
 @dataclass

@@ -8,18 +8,18 @@ from itertools import count
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers.volumes import bind_waiting_claims
+from k8slab.core.scheduler.cycle import schedule
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.profile import Profile, configured, default_profile
+from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.core.scheduler.twins import Twins
 from k8slab.objects.config import ProfileConfig
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.progress import Progress
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Workload
-from k8slab.scheduler.cycle import schedule
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.profile import Profile, configured, default_profile
-from k8slab.scheduler.snapshot import Snapshot
-from k8slab.scheduler.twins import Twins
+from k8slab.support.progress_bar import Progress
 
 
 def unbound(pod: Pod) -> Pod:

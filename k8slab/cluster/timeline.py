@@ -11,7 +11,7 @@ from k8slab.objects.duration import clock
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result
+from k8slab.support.results import Result
 
 
 @dataclass(frozen=True)

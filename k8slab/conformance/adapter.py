@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from k8slab.conformance import api_server, controllers, node, scheduler
 from k8slab.conformance.case import Case, Json
-from k8slab.objects.errors import collected, look_up
+from k8slab.support.errors import collected, look_up
 
 SUITES: dict[str, Callable[[Case], Json]] = {
     "quantity": api_server.quantity,

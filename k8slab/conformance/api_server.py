@@ -7,12 +7,12 @@ from dataclasses import replace
 from k8slab.admission import stages
 from k8slab.admission.policies import Policies, Refused
 from k8slab.conformance.case import Case, Json
+from k8slab.core.qos.classes import qos
 from k8slab.manifests import build
 from k8slab.manifests.write import manifest
-from k8slab.objects.errors import InputError
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity
-from k8slab.qos import qos
+from k8slab.support.errors import InputError
 
 
 def quantity(case: Case) -> Json:

@@ -12,9 +12,9 @@ from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.conformance.case import Case, Json
 from k8slab.manifests import build
 from k8slab.manifests.write import manifest
-from k8slab.objects.errors import look_up
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Deployment, Service
+from k8slab.support.errors import look_up
 
 _ROOMY = {"capacity": {"cpu": "8", "memory": "32Gi", "pods": "110"}}  # the status that the recorder gave its nodes
 

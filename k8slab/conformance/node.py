@@ -9,20 +9,20 @@ from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load
 from k8slab.cluster.node_view import NodeView
 from k8slab.conformance.case import Case, Json
-from k8slab.cpu.sharing import share_cpu
-from k8slab.eviction.manager import INTERVAL
-from k8slab.namespaces import survival
-from k8slab.namespaces.network import Network
-from k8slab.namespaces.sandbox import HOST, KINDS, PAUSE, Sandbox
+from k8slab.core.cgroups.cpu_sharing import share_cpu
+from k8slab.core.cgroups.oom import PAUSE_ADJ, oom_score_adj
+from k8slab.core.eviction.manager import INTERVAL
+from k8slab.core.namespaces import survival
+from k8slab.core.namespaces.network import Network
+from k8slab.core.namespaces.sandbox import HOST, KINDS, PAUSE, Sandbox
+from k8slab.core.qos.classes import qos
 from k8slab.objects.cpuset import spell_cpus
-from k8slab.objects.errors import look_up
 from k8slab.objects.machine import Cpu, Machine, Topology
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.usage import PodMetrics, Usage
-from k8slab.oom import PAUSE_ADJ, oom_score_adj
-from k8slab.qos import qos
+from k8slab.support.errors import look_up
 
 
 def _pods(case: Case) -> dict[str, Pod]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from k8slab.conformance.case import Case, Json
+from k8slab.core.scheduler import cycle
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.profile import configured, default_profile
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.config import ProfileConfig
 from k8slab.objects.node import Node
-from k8slab.scheduler import cycle
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.profile import configured, default_profile
-from k8slab.scheduler.snapshot import Snapshot
-from k8slab.scheduler.surroundings import Surroundings
+from k8slab.objects.store import Surroundings
 
 
 def decide(case: Case) -> Decision:

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from k8slab import files
 from k8slab.conformance.adapter import predict
 from k8slab.conformance.case import Json
 from k8slab.conformance.comparison import RULES, plain
-from k8slab.objects.errors import InputError, Problem, look_up
-from k8slab.objects.progress import tracked
-from k8slab.objects.result import Result, Tally
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import Result, Tally
 
 QUESTION = ("suite", "version", "text", "objects", "setup", "action")
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from k8slab.manifests.usage import notes_of
-from k8slab.objects.errors import InputError, suggest
 from k8slab.objects.pod import Pod
+from k8slab.support.errors import InputError, suggest
 
 
 def delay(pod: Pod, what: str) -> float | None:

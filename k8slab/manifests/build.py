@@ -8,9 +8,9 @@ from typing import Any
 
 from k8slab.manifests import nodes, pods
 from k8slab.manifests.fields import Fields
-from k8slab.objects.errors import InputError, Problem, Source
 from k8slab.objects.node import HOSTNAME, OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
+from k8slab.support.errors import InputError, Problem, Source
 
 Written = Mapping[str, str | float]
 MAX_NODES = 20_000

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from k8slab.manifests import slips, top, yaml_text
-from k8slab.objects.errors import InputError, Problem, Source, closest
+from k8slab.manifests import syntax_errors, top, yaml_text
+from k8slab.support.errors import InputError, Problem, Source, closest
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 2**32
@@ -97,8 +97,8 @@ def split(text: str, file: str) -> Iterator[Document]:
     data = text.encode(errors="replace") if values is None or len(text) <= _LINES_UP_TO else b""
     if values is None:
         values = _yaml(data, text, file)
-    if slips.is_describe(text):
-        raise InputError(replace(slips.DESCRIBE, file=file, line=1))
+    if syntax_errors.is_describe(text):
+        raise InputError(replace(syntax_errors.DESCRIBE, file=file, line=1))
     for index, value in enumerate(values):
         if value is not None:
             yield Document(value, Source(file, partial(yaml_text.line_of, data), (index,)))
@@ -124,7 +124,7 @@ def _yaml(data: bytes, text: str, file: str) -> list[Any]:
     try:
         values, twice = yaml_text.parse(data)
     except yaml_text.YamlError as error:
-        raise InputError(slips.diagnose(text, file, error.cause, error.lines)) from None
+        raise InputError(syntax_errors.diagnose(text, file, error.cause, error.lines)) from None
     for key, line in twice:
         hint = "Is a --- missing between two objects?" if key in ("kind", "apiVersion") else ""
         place = Source(file, partial(lambda line, steps: line, line))

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from typing import Any, NoReturn, TypeVar
 
 from k8slab.manifests import schema
-from k8slab.manifests.slips import HELM
+from k8slab.manifests.syntax_errors import HELM
 from k8slab.objects.duration import seconds
-from k8slab.objects.errors import InputError, Problem, Source, closest, suggest
 from k8slab.objects.quantity import Quantity
+from k8slab.support.errors import InputError, Problem, Source, closest, suggest
 
 T = TypeVar("T")
 _NOUNS = {dict: "a map", list: "a list", str: "text", int: "a whole number", bool: "true or false"}

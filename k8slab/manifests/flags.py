@@ -12,7 +12,7 @@ from k8slab.manifests.fields import Fields
 from k8slab.manifests.kubelet import kubelet_config
 from k8slab.manifests.usage import pairs
 from k8slab.objects.config import KubeletConfig
-from k8slab.objects.errors import InputError, Problem, Source, closest, warn
+from k8slab.support.errors import InputError, Problem, Source, closest, warn
 
 _PLACE = "kubelet flags"
 

@@ -9,9 +9,9 @@ from typing import Any
 from k8slab.manifests.fields import Fields
 from k8slab.objects.config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.cpuset import parse_cpus
-from k8slab.objects.errors import InputError, Problem, closest, suggest
 from k8slab.objects.meta import Object
 from k8slab.objects.quantity import Quantity, amounts
+from k8slab.support.errors import InputError, Problem, closest, suggest
 
 _RESERVABLE = ("cpu", "memory", "ephemeral-storage", "pid")
 _MODELLED = (

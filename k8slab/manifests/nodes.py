@@ -8,10 +8,10 @@ from dataclasses import replace
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.manifests.usage import annotated, notes_of, pairs
-from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.quantity import Quantity, amounts
+from k8slab.support.errors import InputError, Problem, suggest
 
 EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _AVOID = "scheduler.alpha.kubernetes.io/preferAvoidPods"

@@ -10,12 +10,12 @@ from typing import Any, TypeAlias
 from k8slab.manifests import kubelet, nodes, pods, policies, profiles, storage, usage, workloads
 from k8slab.manifests.documents import Document, decode, documents, split
 from k8slab.manifests.fields import Fields
-from k8slab.objects.errors import InputError, Source, closest, warning_once
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.progress import Progress
 from k8slab.objects.release import DEFAULT, Release
 from k8slab.objects.workload import Workload
+from k8slab.support.errors import InputError, Source, closest, warning_once
+from k8slab.support.progress_bar import Progress
 
 Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Document | Iterable[Input]"
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from k8slab.objects.errors import InputError, Problem
 from k8slab.objects.quantity import Quantity
+from k8slab.support.errors import InputError, Problem
 
 _HEADING = re.compile(r"\s*(?:.*kubectl.*\n\s*)?((?:NAMESPACE\s+)?(?:POD\s+)?NAME\s+CPU\(cores\))(?=\s)")
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.objects.errors import InputError, Problem, suggest
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity, amount
 from k8slab.objects.usage import PodMetrics, Usage
+from k8slab.support.errors import InputError, Problem, suggest
 
 KINDS = tuple(field.name for field in dataclasses.fields(Usage))
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from k8slab.objects.errors import Steps
-from k8slab.objects.progress import Progress
+from k8slab.support.errors import Steps
+from k8slab.support.progress_bar import Progress
 
 MAX_DEPTH = 200
 MAX_ALIASED = 5_000_000  # values that aliases may add to one file

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 
 def parse_cpus(text: str) -> frozenset[int]:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 _UNITS = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 _PART = r"([0-9]{1,12}(?:\.[0-9]{1,12})?)(ms|us|µs|ns|h|m|s)"

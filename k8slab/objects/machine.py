@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
-from k8slab.objects.errors import Source
 from k8slab.objects.selectors import Labels
+from k8slab.support.errors import Source
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from k8slab.objects.errors import look_up
 from k8slab.objects.node import OLD_REGION, OLD_ZONE, REGION, ZONE
+from k8slab.support.errors import look_up
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

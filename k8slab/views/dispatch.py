@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from k8slab.objects.errors import InputError, Problem, look_up
+from k8slab.support.errors import InputError, Problem, look_up
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from k8slab.objects.result import aligned
+from k8slab.support.results import aligned
 from k8slab.views import html
 
 MOST_ROWS = 60

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import networkx as nx
 
-from k8slab.cgroups.tree import CgroupTree
 from k8slab.cluster.events import Event, Events
-from k8slab.namespaces.joining import StartOrder
-from k8slab.namespaces.sandbox import KINDS, Sandbox
+from k8slab.core.cgroups.tree import CgroupTree
+from k8slab.core.namespaces.joining import StartOrder
+from k8slab.core.namespaces.sandbox import KINDS, Sandbox
 from k8slab.views.dispatch import Views
 
 graphs: Views[nx.DiGraph[str]] = Views("graph")

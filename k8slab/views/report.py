@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from k8slab.asking import profile
 from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.questions.drain import zone_of
+from k8slab.cluster.questions.without_cluster import profile
+from k8slab.core.qos.classes import qos
+from k8slab.core.qos.requests import described, effective_requests
 from k8slab.objects.pod import Pod
-from k8slab.objects.progress import tracked
 from k8slab.objects.quantity import about
 from k8slab.objects.release import RELEASES
-from k8slab.objects.result import counted
-from k8slab.qos import qos
-from k8slab.resources import described, effective_requests
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import counted
 from k8slab.views.html import document, table
 from k8slab.views.rows import Rows, rows
 from k8slab.views.theme import as_img, png

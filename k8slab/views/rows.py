@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from k8slab.admission.stages import Admission
-from k8slab.allocatable import Allocatable, steps
-from k8slab.cgroups.tree import Cgroup, CgroupTree
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers.endpoints import Endpoints, Traffic
 from k8slab.cluster.events import Events
@@ -16,20 +14,22 @@ from k8slab.cluster.questions.fit import Fit
 from k8slab.cluster.questions.slips import Slips
 from k8slab.cluster.questions.why import Why
 from k8slab.cluster.timeline import Timeline
-from k8slab.cpu.manager import CpuMap
-from k8slab.cpu.sharing import CpuShares
-from k8slab.cpu.throttling import Throttling
-from k8slab.eviction.ranking import Eviction
-from k8slab.eviction.signals import resource_of
-from k8slab.namespaces.sandbox import KINDS, Sandbox
+from k8slab.core.cgroups.allocatable import Allocatable, steps
+from k8slab.core.cgroups.cpu_manager import CpuMap
+from k8slab.core.cgroups.cpu_sharing import CpuShares
+from k8slab.core.cgroups.oom import OomRanking
+from k8slab.core.cgroups.throttling import Throttling
+from k8slab.core.cgroups.tree import Cgroup, CgroupTree
+from k8slab.core.eviction.ranking import Eviction
+from k8slab.core.eviction.signals import resource_of
+from k8slab.core.namespaces.sandbox import KINDS, Sandbox
+from k8slab.core.qos.classes import QosClass, qos
+from k8slab.core.qos.requests import Requests, effective_requests, moments
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.preemption import Preemption
+from k8slab.core.scheduler.profile import Profile
 from k8slab.objects.duration import clock
 from k8slab.objects.quantity import about, amounts
-from k8slab.oom import OomRanking
-from k8slab.qos import QosClass, qos
-from k8slab.resources import Requests, effective_requests, moments
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.preemption import Preemption
-from k8slab.scheduler.profile import Profile
 from k8slab.views.dispatch import Views
 
 Rows = list[dict[str, object]]

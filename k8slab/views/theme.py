@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from PIL import Image
 
-from k8slab.objects.result import printable
+from k8slab.support.results import printable
 from k8slab.views.dispatch import Views
 
 BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = PALETTE = (

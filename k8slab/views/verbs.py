@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from k8slab.objects.result import Tally
+from k8slab.support.results import Tally
 from k8slab.views.rows import rows
 
 if TYPE_CHECKING:

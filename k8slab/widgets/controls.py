@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as W
 
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 UPLOAD = bytes  # `explore(view, dump=bytes)` asks for files
 

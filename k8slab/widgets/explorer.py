@@ -10,7 +10,7 @@ from typing import Any
 
 import ipywidgets as W
 
-from k8slab.objects.errors import InputError, collected
+from k8slab.support.errors import InputError, collected
 from k8slab.widgets.controls import control, value_of
 from k8slab.widgets.page import Page, page, words
 

@@ -3,7 +3,7 @@
 import pytest
 
 import k8slab
-from k8slab.classroom import kit
+from k8slab.classroom import authoring
 
 
 def test_each_stage_shows_what_it_changed():
@@ -29,7 +29,7 @@ def test_the_stage_that_refuses(resources, stage, code):
 
 
 def test_a_preset_works_in_1_16_and_is_explained_in_1_34(said):
-    preset = kit.thing(
+    preset = authoring.thing(
         "PodPreset", "db", "settings.k8s.io/v1alpha1", spec={"env": [{"name": "PASS", "value": "hunter2"}]}
     )
     old = k8slab.scenario("empty", preset, release="1.16").admit(k8slab.pod("web"))
@@ -41,14 +41,16 @@ def test_a_preset_works_in_1_16_and_is_explained_in_1_34(said):
 
 
 def test_a_field_that_1_16_lacks_is_dropped_aloud(said):
-    sidecar = kit.container("proxy", kit.amounts(100), restartPolicy="Always")
-    pod = kit.pod("web", kit.container(requests=kit.amounts(300)), initContainers=[sidecar])
+    sidecar = authoring.container("proxy", authoring.amounts(100), restartPolicy="Always")
+    pod = authoring.pod("web", authoring.container(requests=authoring.amounts(300)), initContainers=[sidecar])
     assert [k8slab.requests(pod, release)["cpu"] for release in ("1.34", "1.16")] == [400, 300]
     assert "no sidecars" in said[0]
 
 
 def test_a_quota_holds_back_a_deployment_until_there_is_room(said):
-    cluster = k8slab.scenario("policies", kit.sized("old", 500), kit.deployment(3, kit.sized("web", 400)))
+    cluster = k8slab.scenario(
+        "policies", authoring.sized("old", 500), authoring.deployment(3, authoring.sized("web", 400))
+    )
     assert cluster.get("deploy").rows[0]["READY"] == "2/3"
     cluster.delete("old")
     cluster.run("30s")

@@ -1,12 +1,12 @@
 """The clock jumps over time in which nothing happens."""
 
 import k8slab
-from k8slab.classroom import kit
+from k8slab.classroom import authoring
 from tests.benchmarks.timing import cpu
 
 
 def quiet(duration):
-    cluster = k8slab.load(kit.deployment(300, kit.sized("web", 100, 100)), nodes="20x4:16Gi")
+    cluster = k8slab.load(authoring.deployment(300, authoring.sized("web", 100, 100)), nodes="20x4:16Gi")
     return cpu(lambda: cluster.run(duration))
 
 

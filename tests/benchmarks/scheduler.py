@@ -9,12 +9,12 @@ import sys
 from functools import partial
 
 import k8slab
-from k8slab import files
 from k8slab.admission.stages import admit
 from k8slab.cluster.api import Api
 from k8slab.cluster.scheduling import Scheduler
 from k8slab.objects.node import HOSTNAME, ZONE
 from k8slab.objects.release import DEFAULT
+from k8slab.support import files
 from tests.benchmarks.timing import cpu, fact
 
 

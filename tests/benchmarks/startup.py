@@ -2,7 +2,7 @@
 
 import statistics
 
-from k8slab import files
+from k8slab.support import files
 from tests.benchmarks.timing import process
 
 

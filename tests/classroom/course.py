@@ -12,7 +12,7 @@ from k8slab.classroom import forms
 from k8slab.classroom.key import open_key
 from k8slab.classroom.problem import Explain, Fix, Predict
 from k8slab.cli.main import main
-from k8slab.objects.errors import collected
+from k8slab.support.errors import collected
 
 ROSTERS = Path(__file__).with_name("roster-files")
 PREDICT, FIX, FUNCTION, WRITTEN = "03-effective", "03-guaranteed", "05-write-least", "09-explain-limits"

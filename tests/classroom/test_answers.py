@@ -13,7 +13,7 @@ from traitlets.config import Config
 from k8slab.classroom.answers import checker
 from k8slab.classroom.answers.code import Code
 from k8slab.classroom.answers.values import value_of
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 from tests.classroom.course import EXERCISES, FIX, FUNCTION, PREDICT, WRITTEN, Course, marks
 
 CAN_BE_MARKED = "can be marked"

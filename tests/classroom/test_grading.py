@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from k8slab import files
 from k8slab.classroom import registry
+from k8slab.support import files
 from tests.classroom.course import EXERCISES, FIX, FUNCTION, PREDICT, WRITTEN, WRONG, Course, marks, zipped
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="modes, links and pipes")

@@ -6,9 +6,9 @@ import zipfile
 import nbformat
 import pytest
 
-from k8slab import files
 from k8slab.classroom import registry
 from k8slab.classroom.key import open_key
+from k8slab.support import files
 from tests.classroom.course import EXERCISES, ROSTERS, WRITTEN
 
 

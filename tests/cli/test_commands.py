@@ -6,10 +6,9 @@ import sys
 
 import pytest
 
-from k8slab import files
-from k8slab.classroom import kit
+from k8slab.classroom import authoring
 from k8slab.cli import lab
-from k8slab.objects import progress
+from k8slab.support import files, progress_bar
 
 SHOP, COMPANY = files.SCENARIOS / "shop.yaml", files.SCENARIOS / "company.yaml"
 
@@ -17,7 +16,7 @@ SHOP, COMPANY = files.SCENARIOS / "shop.yaml", files.SCENARIOS / "company.yaml"
 @pytest.fixture
 def written(tmp_path):
     def write(*documents, name="input.yaml"):
-        (tmp_path / name).write_text(kit.text(*documents), encoding="utf-8")
+        (tmp_path / name).write_text(authoring.text(*documents), encoding="utf-8")
         return tmp_path / name
 
     return write
@@ -30,9 +29,11 @@ def answer(run, *arguments):
 
 
 def test_qos(run, written):
-    (row,) = answer(run, "qos", written(kit.deployment(3, kit.pod("web", kit.container(limits=kit.amounts(500, 1))))))[
-        "pods"
-    ]
+    (row,) = answer(
+        run,
+        "qos",
+        written(authoring.deployment(3, authoring.pod("web", authoring.container(limits=authoring.amounts(500, 1))))),
+    )["pods"]
     del row["reason"]
     assert row == {
         "kind": "Deployment",
@@ -48,7 +49,7 @@ def test_schedule_lists_new_pods_with_victims_and_messages(run, written):
         run,
         "schedule",
         SHOP,
-        written(kit.sized("urgent", 2600, priorityClassName="important"), kit.sized("huge", 9000)),
+        written(authoring.sized("urgent", 2600, priorityClassName="important"), authoring.sized("huge", 9000)),
     )["pods"]
     assert pods[0] == {
         "namespace": "default",
@@ -61,12 +62,12 @@ def test_schedule_lists_new_pods_with_victims_and_messages(run, written):
 
 
 def test_the_default_nodes_are_stated(run, written):
-    status, _, err = run("schedule", written(kit.pod("web")))
+    status, _, err = run("schedule", written(authoring.pod("web")))
     assert (status, "3x4:16Gi" in err) == (0, True)
 
 
 def test_explain_prints_each_node_against_each_plugin(run, written):
-    out = run("schedule", SHOP, "--explain", "web", written(kit.sized("web", 500, 1024)))[1]
+    out = run("schedule", SHOP, "--explain", "web", written(authoring.sized("web", 500, 1024)))[1]
     assert "NodeResourcesFit" in out
     assert next(line for line in out.split("\n") if line.startswith("node-2")).split() == [
         "node-2",
@@ -113,7 +114,7 @@ def test_evict_takes_usage_from_top(run, tmp_path):
 
 def test_why_fit_and_drain(run, written):
     assert answer(run, "why", "data/trainer", COMPANY)["suggestions"][1]["node"] == "gpu-1"
-    assert answer(run, "fit", written(kit.sized("web", 700, 1024)), COMPANY)["copies"] == 8
+    assert answer(run, "fit", written(authoring.sized("web", 700, 1024)), COMPANY)["copies"] == 8
     assert "blocked" in {pod["outcome"] for pod in answer(run, "drain", "b-1", COMPANY)["pods"]}
 
 
@@ -135,12 +136,12 @@ def test_bad_input_is_status_2(run, arguments, hint):
 
 def test_names_stay_text_and_secrets_stay_in(run, written, tmp_path):
     evil = "=<script>alert(1)</script>$x$\x1b[2J"
-    pod = kit.pod(evil, kit.container(env=[{"name": "KEY", "value": "hunter2"}], requests={"cpu": 99}))
+    pod = authoring.pod(evil, authoring.container(env=[{"name": "KEY", "value": "hunter2"}], requests={"cpu": 99}))
     pod["metadata"] |= {
         "resourceVersion": "1",
         "annotations": {"kubectl.kubernetes.io/last-applied-configuration": "hunter2"},
     }
-    path = written(kit.node(evil), pod, kit.thing("Secret", "s", stringData={"a": "hunter2"}))
+    path = written(authoring.node(evil), pod, authoring.thing("Secret", "s", stringData={"a": "hunter2"}))
     assert list(csv.reader(io.StringIO(run("qos", path, "-o", "csv")[1])))[1][2].startswith("'=")
     assert run("report", path, "--out", tmp_path / "report.html")[0] == 0
     outputs = [(tmp_path / "report.html").read_text(encoding="utf-8")]
@@ -190,7 +191,7 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it(run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(progress.Progress, "step", interrupt)
+    monkeypatch.setattr(progress_bar.Progress, "step", interrupt)
     assert run("qos", SHOP)[::2] == (130, "interrupted\n")
 
 

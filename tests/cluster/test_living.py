@@ -1,8 +1,8 @@
 import pytest
 
 import k8slab
-from k8slab.classroom import kit
-from k8slab.objects.dice import Dice
+from k8slab.classroom import authoring
+from k8slab.support.dice import Dice
 from tests import generate
 
 pytestmark = pytest.mark.usefixtures("said")
@@ -12,8 +12,8 @@ def stir(seed):
     """Apply, scale, delete, fail nodes and change usage at random."""
     dice = Dice(seed)
     cluster = k8slab.load(
-        kit.kubelet(),
-        kit.classes(generate.LEVELS),
+        authoring.kubelet(),
+        authoring.classes(generate.LEVELS),
         generate.nodes(dice, 4),
         release=dice.pick(["1.34", "1.16"]),
         seed=seed,
@@ -25,7 +25,7 @@ def stir(seed):
             case 0 | 1:
                 template = generate.pod(dice, f"w{step}", plain=True)
                 kind = dice.pick(["Deployment", "Deployment", "StatefulSet", "DaemonSet"])
-                cluster.apply(kit.deployment(dice.between(1, 4), template) | {"kind": kind})
+                cluster.apply(authoring.deployment(dice.between(1, 4), template) | {"kind": kind})
                 names += [(kind, f"w{step}")] * (kind != "DaemonSet")
             case 2:
                 cluster.apply(generate.pod(dice, f"p{step}"))
@@ -78,7 +78,7 @@ def test_one_seed_gives_one_event_log():
 
 
 def test_a_quiet_cluster_has_nothing_to_do():
-    cluster = k8slab.load(kit.deployment(300, kit.sized("web", 100, 100)), nodes="20x4:16Gi")
+    cluster = k8slab.load(authoring.deployment(300, authoring.sized("web", 100, 100)), nodes="20x4:16Gi")
     cluster.run("1m")
     assert cluster._api.clock.idle
 
@@ -105,7 +105,7 @@ def test_the_cascade_and_its_containment(flags, lost, ends_by):
     + [("DaemonSet", {}, 3), ("Job", {"parallelism": 4, "completions": 2}, 2), ("CronJob", {}, 1)],
 )
 def test_every_workload_expands(kind, spec, count):
-    spec = {**spec, "template": {"metadata": {"labels": {"app": "x"}}, "spec": kit.pod("x")["spec"]}}
+    spec = {**spec, "template": {"metadata": {"labels": {"app": "x"}}, "spec": authoring.pod("x")["spec"]}}
     spec = {"jobTemplate": {"spec": spec}} if kind == "CronJob" else spec
     cluster = k8slab.scenario("empty", {"kind": kind, "metadata": {"name": "x"}, "spec": spec})
     assert [pod.ready for pod in cluster.pods] == [True] * count
@@ -115,19 +115,21 @@ def test_every_workload_expands(kind, spec, count):
 
 
 def test_evicted_and_preempted_pods_are_replaced():
-    cluster = k8slab.load(kit.deployment(1, kit.sized("web", 3000)), kit.classes([9]), nodes="2x4:1Gi")
+    cluster = k8slab.load(
+        authoring.deployment(1, authoring.sized("web", 3000)), authoring.classes([9]), nodes="2x4:1Gi"
+    )
     cluster.use("web", memory="1000Mi")
     first = cluster.pod("web")
     cluster.run("15s")
     second = cluster.pod("web")
     assert (second.ready, second.node_name != first.node_name) == (True, True)
-    cluster.apply(kit.sized("urgent", 3000, priorityClassName="priority-9"))
+    cluster.apply(authoring.sized("urgent", 3000, priorityClassName="priority-9"))
     cluster.run("6m")
     assert (cluster.pod("web").ready, cluster.pod("web").node_name) == (True, first.node_name)
 
 
 def test_a_pod_that_its_node_refuses_is_not_replaced_without_end():
-    cluster = k8slab.load(kit.deployment(1, kit.sized("web", 9000, nodeName="node-1")), nodes="1x4:1Gi")
+    cluster = k8slab.load(authoring.deployment(1, authoring.sized("web", 9000, nodeName="node-1")), nodes="1x4:1Gi")
     cluster.run("10m")
     assert 5 < len(cluster.events.only("OutOfcpu")) < 15
 
@@ -145,7 +147,8 @@ def test_each_step_names_its_component_and_interface():
     cluster = k8slab.scenario("mixed")
     volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
     cluster.apply(
-        kit.deployment(1, kit.pod("db", volumes=volumes)), kit.thing("Service", "db", spec={"selector": {"app": "db"}})
+        authoring.deployment(1, authoring.pod("db", volumes=volumes)),
+        authoring.thing("Service", "db", spec={"selector": {"app": "db"}}),
     )
     events = cluster.events.about("db")
     assert list(dict.fromkeys(event.component for event in events)) == [
@@ -171,10 +174,10 @@ def test_get_looks_like_kubectl():
 
 def test_two_waiting_claims_cannot_take_one_volume():
     def pod(name):
-        claim = kit.thing("PersistentVolumeClaim", name, spec={"storageClassName": "local"})
-        return claim, kit.pod(name, volumes=[{"name": "v", "persistentVolumeClaim": {"claimName": name}}])
+        claim = authoring.thing("PersistentVolumeClaim", name, spec={"storageClassName": "local"})
+        return claim, authoring.pod(name, volumes=[{"name": "v", "persistentVolumeClaim": {"claimName": name}}])
 
-    local = kit.thing(
+    local = authoring.thing(
         "StorageClass",
         "local",
         "storage.k8s.io/v1",
@@ -182,6 +185,6 @@ def test_two_waiting_claims_cannot_take_one_volume():
         volumeBindingMode="WaitForFirstConsumer",
     )
     cluster = k8slab.scenario(
-        "empty", local, kit.thing("PersistentVolume", "v", spec={"storageClassName": "local"}), pod("a"), pod("b")
+        "empty", local, authoring.thing("PersistentVolume", "v", spec={"storageClassName": "local"}), pod("a"), pod("b")
     )
     assert [bool(each.node_name) for each in cluster.pods] == [True, False]

@@ -2,9 +2,9 @@ import pytest
 import yaml
 
 import k8slab
-from k8slab import files
-from k8slab.classroom import kit
-from k8slab.objects.dice import Dice
+from k8slab.classroom import authoring
+from k8slab.support import files
+from k8slab.support.dice import Dice
 from tests import generate
 
 pytestmark = pytest.mark.usefixtures("said")
@@ -58,7 +58,7 @@ def test_fit_says_what_applying_copies_does(seed):
     dice = Dice(seed)
     cluster = k8slab.load(generate.objects(dice, 3, 4, plain=True))
     pod = generate.pod(dice, "copy", priorityClassName="priority-0")
-    pod["spec"]["containers"] = [kit.container(requests=kit.amounts(300, 400))]
+    pod["spec"]["containers"] = [authoring.container(requests=authoring.amounts(300, 400))]
     copies = cluster.fit(pod).copies
     cluster.apply([pod | {"metadata": pod["metadata"] | {"name": f"copy-{n}"}} for n in range(copies + 2)])
     assert sum(each.name.startswith("copy") and each.ready for each in cluster.pods) == copies

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import k8slab
-from k8slab import files
 from k8slab.conformance.verification import check
+from k8slab.support import files
 
 RECORDINGS = sorted(files.RECORDINGS.glob("*.jsonl.gz"))
 

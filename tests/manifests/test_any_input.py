@@ -2,7 +2,7 @@
 
 import pytest
 
-from k8slab.objects.dice import Dice
+from k8slab.support.dice import Dice
 from tools.fuzz_targets import SAMPLES, TARGETS, mutated_objects, survives
 
 PIECES = [*"{}[]:,-&*!|>'\"%<=()e.0 \n\t#", "null", "1e999", "-1", "<<", "9" * 30, "\x00", "²", "😀", "Mi"]

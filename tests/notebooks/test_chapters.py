@@ -6,11 +6,11 @@ from datetime import datetime
 import ipywidgets as W
 import pytest
 
-from k8slab import files
 from k8slab.classroom.learner import answer_cell
 from k8slab.classroom.marking import fields
 from k8slab.classroom.problem import Fix
 from k8slab.classroom.registry import recipes
+from k8slab.support import files
 from k8slab.widgets import page
 from tests.chapters import CHAPTERS, cells, widgets_of
 from tests.classroom.course import literal_answer

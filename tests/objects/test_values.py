@@ -2,9 +2,9 @@ import pytest
 
 from k8slab import InputError, Quantity
 from k8slab.objects.cpuset import parse_cpus, spell_cpus
-from k8slab.objects.dice import Dice
 from k8slab.objects.duration import clock, seconds
 from k8slab.objects.quantity import about
+from k8slab.support.dice import Dice
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from matplotlib.text import Annotation, Text
 
 import k8slab
-from k8slab import files
-from k8slab.classroom import kit
+from k8slab.classroom import authoring
+from k8slab.support import files
 from k8slab.views import source, theme
 from k8slab.views.rows import rows
 
@@ -103,10 +103,11 @@ def test_every_view_of_every_result():
 
 @pytest.mark.parametrize("pods", [0, 6, 12, 30, 110])
 def test_the_cgroup_tree_stays_readable(pods):
-    some = kit.amounts(10, 10)
+    some = authoring.amounts(10, 10)
     shapes = itertools.cycle([(None, some), (some, None), (None, None)])
     cluster = k8slab.load(
-        [kit.pod(f"a-rather-long-name-{n}", kit.container("app", *next(shapes))) for n in range(pods)], nodes="1x8:8Gi"
+        [authoring.pod(f"a-rather-long-name-{n}", authoring.container("app", *next(shapes))) for n in range(pods)],
+        nodes="1x8:8Gi",
     )
     tree = cluster.nodes["node-1"].cgroups("systemd")
     figure = k8slab.plot(tree, highlight=f"a-rather-long-name-{pods - 1}" * bool(pods))

@@ -13,7 +13,7 @@ from k8slab.classroom import forms, marking
 from k8slab.classroom.answers.code import Code, names_used_by
 from k8slab.classroom.answers.reading import Program, Question, answer_at, fingerprint, mentions_in, understood
 from k8slab.classroom.marking import BLANK, UNMARKED, UNREADABLE, Verdict
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 
 # What the teacher's computer is sure to have.
 _MODULES = {*sys.stdlib_module_names, "k8slab", "matplotlib", "networkx", "numpy", "pandas", "yaml"}

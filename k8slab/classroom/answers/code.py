@@ -9,7 +9,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 
 _LONGEST_CELL = 200_000
 _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

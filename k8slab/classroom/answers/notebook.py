@@ -11,7 +11,7 @@ from typing import Any
 from k8slab.classroom.answers.code import Code
 from k8slab.classroom.answers.reading import Mention, Question, answer_at, mentions_in, question_of, understood
 from k8slab.classroom.problem import Explain, Implement, Problem
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 
 
 @dataclass(frozen=True)

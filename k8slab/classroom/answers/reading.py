@@ -15,7 +15,7 @@ from k8slab.classroom.answers.code import Code
 from k8slab.classroom.answers.values import value_of
 from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem
 from k8slab.manifests.read import read
-from k8slab.objects.errors import InputError, collected, look_up
+from k8slab.support.errors import InputError, collected, look_up
 
 # A bare number in these ranges is far more likely to lack its unit than to mean what it says.
 _TOO_MANY_CPUS = 50

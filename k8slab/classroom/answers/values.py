@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from k8slab.classroom.answers.code import Code
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 
 _MOST_STEPS = 5_000
 _LONGEST_TEXT = 100_000

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     amounts,
     container,
@@ -16,7 +16,7 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.support.dice import Dice
 
 
 def _range(**bounds: Json) -> Json:

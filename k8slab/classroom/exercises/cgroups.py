@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.cgroups import formulas
-from k8slab.cgroups.tree import CgroupTree
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     amounts,
     container,
@@ -18,8 +16,10 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.core.cgroups import formulas
+from k8slab.core.cgroups.tree import CgroupTree
 from k8slab.objects.quantity import Mi
+from k8slab.support.dice import Dice
 
 
 def _tree(*pods: Json) -> CgroupTree:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     deployment,
     grid,
@@ -18,9 +18,9 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
-from k8slab.objects.result import listed
 from k8slab.objects.selectors import Selector
+from k8slab.support.dice import Dice
+from k8slab.support.results import listed
 
 _STEPS = {
     "Stored": "writes the Deployment to etcd",

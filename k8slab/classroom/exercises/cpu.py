@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     amounts,
     container,
     grid,
@@ -17,8 +17,8 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.cpu.throttling import throttling
-from k8slab.objects.dice import Dice
+from k8slab.core.cgroups.throttling import throttling
+from k8slab.support.dice import Dice
 
 
 @new_exercise("08-share", "Who gets what?")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     amounts,
     classes,
@@ -20,11 +20,11 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.eviction.ranking import Eviction
-from k8slab.objects.dice import Dice
+from k8slab.core.eviction.ranking import Eviction
+from k8slab.core.qos.classes import CLASSES, qos
 from k8slab.objects.quantity import Mi
-from k8slab.objects.result import listed
-from k8slab.qos import CLASSES, qos
+from k8slab.support.dice import Dice
+from k8slab.support.results import listed
 
 Row = tuple[str, int, int, int]  # name, priority, and the MiB that it requests and uses
 

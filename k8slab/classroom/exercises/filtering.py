@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     grid,
     node,
     pod,
@@ -14,10 +14,10 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.core.scheduler.cycle import nodes_to_find
 from k8slab.objects.node import ZONE
-from k8slab.objects.result import listed
-from k8slab.scheduler.cycle import nodes_to_find
+from k8slab.support.dice import Dice
+from k8slab.support.results import listed
 
 _GPU = [{"key": "gpu", "effect": "NoSchedule"}]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     deployment,
     grid,
@@ -16,7 +16,7 @@ from k8slab.classroom.kit import (
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.controllers.replica_set import COST
-from k8slab.objects.dice import Dice
+from k8slab.support.dice import Dice
 
 _UNREACHABLE = {"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute"}
 

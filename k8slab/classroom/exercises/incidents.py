@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from k8slab import files
 from k8slab.classroom.problem import Fix, Goal, Mistake
 from k8slab.classroom.registry import new_exercise
 from k8slab.objects.quantity import Gi, Mi
+from k8slab.support import files
 
 _RESOURCES = "*containers.*.resources.*"
 Edits = Mapping[str, str]

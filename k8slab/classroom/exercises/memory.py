@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     amounts,
     container,
@@ -17,10 +17,10 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.core.cgroups.oom import OomRanking
+from k8slab.core.namespaces.restarts import back_off
 from k8slab.objects.quantity import Mi
-from k8slab.oom import OomRanking
-from k8slab.restarts import back_off
+from k8slab.support.dice import Dice
 
 
 def _kernel(capacity: int, *pods: Json, release: str = "1.34") -> OomRanking:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.asking import kill, sandbox
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     container,
     names,
@@ -14,8 +13,9 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.namespaces.sandbox import KINDS
-from k8slab.objects.dice import Dice
+from k8slab.cluster.questions.without_cluster import kill, sandbox
+from k8slab.core.namespaces.sandbox import KINDS
+from k8slab.support.dice import Dice
 
 
 def _two(dice: Dice, **spec: object) -> tuple[str, str, Json]:

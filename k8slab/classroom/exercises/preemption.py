@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     classes,
     grid,
     names,
@@ -18,8 +18,8 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
-from k8slab.scheduler.decision import Decision
+from k8slab.core.scheduler.decision import Decision
+from k8slab.support.dice import Dice
 
 Resident = tuple[str, int, int]  # name, priority, millicores
 

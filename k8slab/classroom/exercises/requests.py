@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.asking import qos_class, requests
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     Json,
     amounts,
     container,
@@ -15,9 +14,10 @@ from k8slab.classroom.kit import (
 )
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.cluster.questions.without_cluster import qos_class, requests
+from k8slab.core.qos.classes import CLASSES
 from k8slab.objects.quantity import Mi, Quantity
-from k8slab.qos import CLASSES
+from k8slab.support.dice import Dice
 
 
 @new_exercise("03-bytes", "Count the bytes")

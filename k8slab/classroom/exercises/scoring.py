@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     deployment,
     grid,
     node,
@@ -14,8 +14,8 @@ from k8slab.classroom.kit import (
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.cluster import Cluster
-from k8slab.objects.dice import Dice
-from k8slab.scheduler.plugins.node_resources_fit import least_allocated
+from k8slab.core.scheduler.plugins.node_resources_fit import least_allocated
+from k8slab.support.dice import Dice
 
 
 def _loaded(loads: dict[str, tuple[int, int]], release: str = "1.34") -> Cluster:

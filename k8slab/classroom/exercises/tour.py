@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     node,
     running,
     sized,
 )
 from k8slab.classroom.problem import Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
-from k8slab.objects.dice import Dice
+from k8slab.support.dice import Dice
 
 
 @new_exercise("00-room", "Is there room?")

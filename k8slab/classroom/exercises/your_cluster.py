@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.kit import (
+from k8slab.classroom.authoring import (
     container,
     deployment,
     grid,
@@ -16,8 +16,8 @@ from k8slab.classroom.kit import (
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.cluster import Cluster
-from k8slab.objects.dice import Dice
 from k8slab.objects.quantity import Mi
+from k8slab.support.dice import Dice
 
 
 def _gaps(dice: Dice) -> tuple[str, Cluster, list[tuple[int, int]]]:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
 
-from k8slab import files
 from k8slab.classroom.grades.outputs import Outputs
 from k8slab.classroom.grades.standing import Standing
 from k8slab.classroom.key import Key
 from k8slab.classroom.learner import worked
 from k8slab.classroom.marking import UNMARKED
 from k8slab.classroom.rosters import platforms
-from k8slab.objects.errors import warn
+from k8slab.support import files
+from k8slab.support.errors import warn
 
 
 def write(standings: Sequence[Standing], key: Key, outputs: Outputs) -> None:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from k8slab import files
 from k8slab.classroom.grades import feedback, gradebook, upload, written
 from k8slab.classroom.grades.chart import chart
 from k8slab.classroom.grades.gradebook import Entry, Gradebook, Row
@@ -20,9 +19,10 @@ from k8slab.classroom.grades.standing import Standing, standing
 from k8slab.classroom.grades.verdicts import mark_notebook
 from k8slab.classroom.key import Key, key_file, open_key
 from k8slab.classroom.problem import Fix
-from k8slab.objects.errors import InputError, Problem, look_up, warn
-from k8slab.objects.progress import tracked
-from k8slab.objects.result import listed
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem, look_up, warn
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import listed
 
 
 @dataclass(frozen=True)

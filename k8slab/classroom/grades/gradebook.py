@@ -13,7 +13,7 @@ from k8slab.classroom.grades.record import MISSING, Marking, Record
 from k8slab.classroom.grades.settling import Stray
 from k8slab.classroom.key import Key
 from k8slab.classroom.rosters.table import read_table
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 from k8slab.views.spreadsheet import as_csv, unguarded
 
 GRADEBOOK_FORMAT = 2  # format 1 has no `marking` column, and writes x for a mark that is overridden

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from k8slab.classroom.answers.notebook import Cell
 from k8slab.classroom.key import NOTEBOOK_FORMAT
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 NO_NOTEBOOK = "it is not a notebook, so ask for the .ipynb file"
 _LARGEST = 50 * 2**20  # bytes in one notebook, or in a zip within a zip

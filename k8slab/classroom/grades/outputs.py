@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from k8slab import files
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem
 
 _NOT_CSV = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 

@@ -13,9 +13,9 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from k8slab import files
 from k8slab.classroom.marking import UNMARKED, UNREADABLE, Verdict
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem
 
 RECORD_FORMAT = 1
 MISSING = "missing"

@@ -12,7 +12,7 @@ from k8slab.classroom.grades.record import Marking
 from k8slab.classroom.grades.senders import Sender
 from k8slab.classroom.key import Key
 from k8slab.classroom.marking import UNMARKED
-from k8slab.objects.result import listed
+from k8slab.support.results import listed
 
 
 @dataclass(frozen=True)

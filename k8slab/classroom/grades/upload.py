@@ -13,8 +13,8 @@ from k8slab.classroom.key import Key
 from k8slab.classroom.rosters import platforms
 from k8slab.classroom.rosters.platforms import BLACKBOARD, CANVAS, MOODLE, OTHER, WORKSHEET
 from k8slab.classroom.rosters.table import simplified
-from k8slab.objects.errors import warn
-from k8slab.objects.result import counted, listed
+from k8slab.support.errors import warn
+from k8slab.support.results import counted, listed
 from k8slab.views.spreadsheet import as_csv
 
 _FILES = {CANVAS: "canvas", MOODLE: "moodle", WORKSHEET: "moodle", BLACKBOARD: "blackboard", OTHER: "roster"}

@@ -13,7 +13,7 @@ from k8slab.classroom.grades.record import Marking
 from k8slab.classroom.key import Paper
 from k8slab.classroom.marking import BLANK, UNMARKED, UNREADABLE, Verdict, mark, mark_outputs
 from k8slab.classroom.problem import Explain, Implement, Problem
-from k8slab.objects.errors import InputError
+from k8slab.support.errors import InputError
 
 
 def mark_notebook(hand_in: HandIn, paper: Paper, seconds: float | None) -> Marking:

@@ -12,16 +12,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from k8slab import files
 from k8slab.classroom.handing_out.notebook import notebook
 from k8slab.classroom.handing_out.sheets import sheets
 from k8slab.classroom.key import Key, Paper, open_key, save
 from k8slab.classroom.registry import Choice, recipes
 from k8slab.classroom.rosters import platforms
 from k8slab.classroom.rosters.roster import Roster, Student, identity
-from k8slab.objects.dice import Dice
-from k8slab.objects.errors import InputError, Problem
-from k8slab.objects.progress import tracked
+from k8slab.support import files
+from k8slab.support.dice import Dice
+from k8slab.support.errors import InputError, Problem
+from k8slab.support.progress_bar import tracked
 
 MOODLE_ZIP = "students-moodle.zip"
 _PAGES = {"sheets": False, "answers": True}  # each folder, and whether it shows the answers

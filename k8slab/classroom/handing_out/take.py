@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from k8slab import files
 from k8slab.classroom.rosters.roster import identity
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support import files
+from k8slab.support.errors import InputError, Problem
 
 
 def take(shared: Path, login: str, to: Path) -> tuple[Path, bool]:

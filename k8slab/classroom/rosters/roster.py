@@ -11,7 +11,7 @@ from pathlib import Path
 from k8slab.classroom.rosters import platforms
 from k8slab.classroom.rosters.platforms import OTHER, WORKSHEET, among, first_filled
 from k8slab.classroom.rosters.table import Row, read_table, simplified
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 Cells = dict[str, str]  # one row, by heading
 

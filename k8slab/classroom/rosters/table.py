@@ -13,7 +13,7 @@ from pathlib import Path
 
 import webencodings
 
-from k8slab.objects.errors import InputError, Problem
+from k8slab.support.errors import InputError, Problem
 
 _ROWS_ABOVE_HEADING = 20
 

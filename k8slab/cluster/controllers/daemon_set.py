@@ -7,12 +7,12 @@ from dataclasses import replace
 from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.nodes import PREFIX
 from k8slab.cluster.controllers.pod_maker import make_pods, remove_pod
+from k8slab.core.scheduler.plugins.node_affinity import chooses
 from k8slab.objects.node import Node
 from k8slab.objects.placement import NodeTerm, Toleration
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import Requirement
 from k8slab.objects.workload import Workload
-from k8slab.scheduler.plugins.node_affinity import chooses
 
 
 def tolerant(template: Pod) -> Pod:

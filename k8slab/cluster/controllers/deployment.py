@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from k8slab.cluster.api import Api, active
 from k8slab.manifests.write import manifest
-from k8slab.objects.dice import Dice
 from k8slab.objects.meta import Owner
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import Selector
 from k8slab.objects.workload import Deployment, ReplicaSet, share_of
+from k8slab.support.dice import Dice
 
 HASH = "pod-template-hash"
 

@@ -9,12 +9,12 @@ from functools import partial
 
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
-from k8slab.objects.dice import Dice
-from k8slab.objects.errors import InputError, look_up
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result, counted
 from k8slab.objects.workload import Service
+from k8slab.support.dice import Dice
+from k8slab.support.errors import InputError, look_up
+from k8slab.support.results import Result, counted
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from k8slab.cluster.api import Api
+from k8slab.core.scheduler import claims
 from k8slab.objects.node import ZONE, Node
 from k8slab.objects.placement import NodeTerm
 from k8slab.objects.pod import Disk, Pod
 from k8slab.objects.selectors import Requirement
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim, StorageClass
-from k8slab.scheduler import claims
 
 
 def bind_immediate_claims(api: Api) -> None:

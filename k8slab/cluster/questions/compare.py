@@ -10,13 +10,13 @@ from k8slab.admission.policies import Policies
 from k8slab.cluster.api import active, belongs_to_node
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.scheduling import Scheduler, unbound
-from k8slab.objects.errors import InputError, Problem, warning_once
-from k8slab.objects.progress import tracked
+from k8slab.core.scheduler.cycle import schedule
+from k8slab.core.scheduler.profile import Profile, default_profile
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.release import as_release
-from k8slab.objects.result import Result, counted
-from k8slab.scheduler.cycle import schedule
-from k8slab.scheduler.profile import Profile, default_profile
-from k8slab.scheduler.snapshot import Snapshot
+from k8slab.support.errors import InputError, Problem, warning_once
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import Result, counted
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from k8slab.cluster.api import active, belongs_to_node
 from k8slab.cluster.controllers.nodes import condition_taints, patience
 from k8slab.cluster.scheduling import Scheduler, unbound
-from k8slab.objects.errors import look_up
+from k8slab.core.scheduler.budgets import covers, disruptions_allowed
+from k8slab.core.scheduler.cycle import schedule
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.node import OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
-from k8slab.objects.progress import tracked
-from k8slab.objects.result import Result, counted
-from k8slab.scheduler.budgets import covers, disruptions_allowed
-from k8slab.scheduler.cycle import schedule
-from k8slab.scheduler.snapshot import Snapshot
+from k8slab.support.errors import look_up
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import Result, counted
 
 
 @dataclass(frozen=True)

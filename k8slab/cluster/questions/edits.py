@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from k8slab.admission.defaults import each_container
+from k8slab.core.scheduler.plugin import Refusal
+from k8slab.core.scheduler.plugins.node_unschedulable import CORDON
+from k8slab.core.scheduler.registry import FILTERS
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.node import Taint
 from k8slab.objects.placement import Toleration
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import Mi, Quantities, Quantity, about, amount, amounts, spell
-from k8slab.scheduler.plugin import Refusal
-from k8slab.scheduler.plugins.node_unschedulable import CORDON
-from k8slab.scheduler.registry import FILTERS
-from k8slab.scheduler.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

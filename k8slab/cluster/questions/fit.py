@@ -10,14 +10,14 @@ import numpy as np
 
 from k8slab.admission.quota import copies_allowed
 from k8slab.cluster.scheduling import Scheduler
+from k8slab.core.scheduler.cycle import schedule
+from k8slab.core.scheduler.filtering import filter_nodes, unavailable
+from k8slab.core.scheduler.plugins.node_ports import host_ports
+from k8slab.core.scheduler.profile import Profile
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.pod import Pod
-from k8slab.objects.progress import tracked
-from k8slab.objects.result import Result
-from k8slab.scheduler.cycle import schedule
-from k8slab.scheduler.filtering import filter_nodes, unavailable
-from k8slab.scheduler.plugins.node_ports import host_ports
-from k8slab.scheduler.profile import Profile
-from k8slab.scheduler.snapshot import Snapshot
+from k8slab.support.progress_bar import tracked
+from k8slab.support.results import Result
 
 
 @dataclass(frozen=True)

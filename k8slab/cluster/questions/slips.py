@@ -9,12 +9,12 @@ from k8slab.cluster.api import active
 from k8slab.cluster.controllers import deployment
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.cluster.scheduling import Scheduler, unbound
+from k8slab.core.qos.classes import BURSTABLE, pairs, qos
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Mi, about, amounts
-from k8slab.objects.result import Result
 from k8slab.objects.workload import Deployment
-from k8slab.qos import BURSTABLE, pairs, qos
+from k8slab.support.results import Result
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import numpy as np
 
 from k8slab.cluster.questions.edits import edits_for
 from k8slab.cluster.scheduling import Scheduler, unbound
+from k8slab.core.scheduler.cycle import schedule
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.node import HOSTNAME
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import Result, counted, listed
-from k8slab.scheduler.cycle import schedule
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.snapshot import Snapshot
+from k8slab.support.results import Result, counted, listed
 
 _MOST = 3  # changes to the pod that are offered
 

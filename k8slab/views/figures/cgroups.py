@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from matplotlib.figure import Figure
 
-from k8slab.allocatable import Allocatable, steps
-from k8slab.cgroups.files import Controls
-from k8slab.cgroups.tree import Cgroup, CgroupTree
-from k8slab.objects.errors import look_up
+from k8slab.core.cgroups.allocatable import Allocatable, steps
+from k8slab.core.cgroups.files import Controls
+from k8slab.core.cgroups.tree import Cgroup, CgroupTree
 from k8slab.objects.quantity import about
+from k8slab.support.errors import look_up
 from k8slab.views import theme
 from k8slab.views.figures.boxes import Point, box, lines
 from k8slab.views.graphs import cgroup_graph

@@ -5,9 +5,9 @@ from __future__ import annotations
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from k8slab.cpu.manager import CpuMap
-from k8slab.cpu.sharing import CpuShares
-from k8slab.cpu.throttling import Throttling
+from k8slab.core.cgroups.cpu_manager import CpuMap
+from k8slab.core.cgroups.cpu_sharing import CpuShares
+from k8slab.core.cgroups.throttling import Throttling
 from k8slab.views import theme
 from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, INK, PALE, PALETTE, RED, plots, short, tint
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from k8slab.curves import Curve, Marks, Surface
+from k8slab.cluster.questions.formulas import Curve, Marks, Surface
 from k8slab.views import theme
 from k8slab.views.theme import INK, PALETTE, RED, plots, short
 

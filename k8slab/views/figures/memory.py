@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from k8slab.cluster.node_view import SignalHistory
-from k8slab.eviction.ranking import Eviction
-from k8slab.eviction.signals import resource_of
+from k8slab.core.cgroups.oom import OomRanking
+from k8slab.core.eviction.ranking import Eviction
+from k8slab.core.eviction.signals import resource_of
+from k8slab.core.qos.classes import qos
 from k8slab.objects.config import SIGNALS
-from k8slab.objects.errors import InputError
 from k8slab.objects.quantity import Gi, Mi, about
-from k8slab.oom import OomRanking
-from k8slab.qos import qos
+from k8slab.support.errors import InputError
 from k8slab.views import theme
 from k8slab.views.theme import (
     BLUE,

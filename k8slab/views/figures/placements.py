@@ -11,10 +11,10 @@ from matplotlib.ticker import MaxNLocator
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.questions.compare import Comparison
+from k8slab.core.qos.classes import qos
+from k8slab.core.qos.requests import effective_requests
 from k8slab.objects.pod import Pod
-from k8slab.objects.result import counted
-from k8slab.qos import qos
-from k8slab.resources import effective_requests
+from k8slab.support.results import counted
 from k8slab.views import theme
 from k8slab.views.theme import (
     CLASS_COLOURS,

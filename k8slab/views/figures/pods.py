@@ -6,12 +6,12 @@ import networkx as nx
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from k8slab.namespaces.joining import StartOrder
-from k8slab.namespaces.sandbox import HOST, PAUSE, Sandbox
-from k8slab.objects.errors import look_up
+from k8slab.core.namespaces.joining import StartOrder
+from k8slab.core.namespaces.sandbox import HOST, PAUSE, Sandbox
+from k8slab.core.qos.classes import QosClass, class_map
+from k8slab.core.qos.requests import Requests, moments
 from k8slab.objects.quantity import ZERO, Quantity, about, amounts
-from k8slab.qos import QosClass, class_map
-from k8slab.resources import Requests, moments
+from k8slab.support.errors import look_up
 from k8slab.views import theme
 from k8slab.views.figures.boxes import Point, box, lines
 from k8slab.views.graphs import namespace_graph, start_graph

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from k8slab.cluster.questions.why import Why
+from k8slab.core.qos.requests import effective_requests
+from k8slab.core.scheduler import replay
+from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.preemption import Preemption
 from k8slab.objects.quantity import about
-from k8slab.objects.result import counted
-from k8slab.resources import effective_requests
-from k8slab.scheduler import replay
-from k8slab.scheduler.decision import Decision
-from k8slab.scheduler.preemption import Preemption
+from k8slab.support.results import counted
 from k8slab.views import theme
 from k8slab.views.theme import (
     BLUE,

@@ -1,0 +1,1 @@
+"""The rules of Kubernetes, as functions from objects to results."""

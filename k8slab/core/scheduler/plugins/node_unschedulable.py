@@ -1,0 +1,24 @@
+"""A cordoned node takes no new pods."""
+
+from collections.abc import Iterator
+
+from k8slab.core.scheduler.plugin import Filter, Refusal
+from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.node import Taint
+from k8slab.objects.pod import Pod
+
+CORDON = Taint("node.kubernetes.io/unschedulable", "NoSchedule")
+
+
+def node_unschedulable(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
+    """Refuse cordoned nodes, unless the pod tolerates that. Upstream: NodeUnschedulable.Filter."""
+    if not pod.tolerates(CORDON):
+        cordoned = nodes.where("cordoned", lambda node: node.unschedulable)
+        yield Refusal(cordoned, "node(s) were unschedulable", hopeless=True)
+
+
+LOCAL = True
+PLUGINS = [
+    Filter("NodeUnschedulable", node_unschedulable, "CheckNodeUnschedulable"),
+    Filter("CheckNodeUnschedulable", node_unschedulable, "NodeUnschedulable"),
+]

@@ -1,1 +1,0 @@
-"""Who gets the CPU: by weight, under a quota, or on cores of its own."""

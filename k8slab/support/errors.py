@@ -1,0 +1,146 @@
+"""Mistakes in the input, and where they are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from k8slab.support.results import printable
+
+Steps = tuple[str | int, ...]
+T = TypeVar("T")
+_warned: ContextVar[set[str] | None] = ContextVar("warned", default=None)
+_collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake: where it is, what is wrong, and what to try."""
+
+    cause: str
+    hint: str = ""
+    field: str = ""
+    file: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return ": ".join(filter(None, [place, self.field, f"{self.cause}. {self.hint}".strip()]))
+
+
+class InputError(ValueError):
+    """The input cannot be used. `problems` holds each mistake."""
+
+    def __init__(self, *problems: Problem | str) -> None:
+        self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
+        super().__init__("\n".join(map(str, self.problems)))
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows these lines in place of a traceback."""
+        return [f"{type(self).__name__}: {self}"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an object was written. A line is looked up only when a message needs it."""
+
+    file: str = ""
+    find_line: Callable[[Steps], int | None] = lambda steps: None
+    root: Steps = ()  # from the top of the file to the object
+    prefix: str = ""  # from the object to its pod template, as a field path
+
+    def inside(self, prefix: str) -> Source:
+        return replace(self, prefix=f"{self.prefix}{prefix}.")
+
+    def problem(self, field: str, cause: str, hint: str = "") -> Problem:
+        field = (self.prefix + field).rstrip(".")
+        parts = re.findall(r"\[([0-9]{1,9})\]|\[([^\]]*)\]|([^.\[]+)", field)
+        steps = tuple(int(index) if index else key or name for index, key, name in parts)
+        return Problem(cause, hint, field, self.file, self.find_line(self.root + steps))
+
+    def warn(self, field: str, cause: str, hint: str = "") -> None:
+        if _is_news(cause):
+            collector = _collector.get()
+            say = _log if collector is None else collector.append
+            say(printable(f"warning: {self.problem(field, cause, hint)}"))
+
+
+def warn(cause: str, hint: str = "") -> None:
+    """Say aloud what was assumed or left out. It goes to standard error, through the `k8slab` logger."""
+    Source().warn("", cause, hint)
+
+
+def _log(warning: str) -> None:
+    import logging  # here, as with difflib below: most commands never need it, and should start at once
+
+    logging.getLogger("k8slab").warning(warning)
+
+
+def _is_news(cause: str) -> bool:
+    said = _warned.get()
+    if said is None:
+        return True
+    news = cause not in said
+    said.add(cause)
+    return news
+
+
+@contextmanager
+def warning_once() -> Iterator[None]:
+    """Within this block each warning is given once, however many objects earn it."""
+    said = _warned.get()
+    token = _warned.set(set() if said is None else said)
+    try:
+        yield
+    finally:
+        _warned.reset(token)
+
+
+@contextmanager
+def collected() -> Iterator[list[str]]:
+    """Within this block, warnings go into a list and not to standard error."""
+    warnings: list[str] = []
+    token = _collector.set(warnings)
+    try:
+        yield warnings
+    finally:
+        _collector.reset(token)
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """The choice that `word` most looks like a slip for, if any."""
+    import difflib
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(word.lower()[:300], by_lower, 1, cutoff)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A hint for a name that is not among `choices`."""
+    names = list(choices)
+    if match := closest(word, names):
+        return f"Did you mean {match!r}?"
+    return f"Choose from: {', '.join(names[:16])}{', ...' * (len(names) > 16)}." if names else ""
+
+
+def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
+    """`known[name]`, or an error that offers the choices."""
+    if name not in known:
+        raise InputError(Problem(f"there is no {what} {name!r}", suggest(str(name), known)))
+    return known[name]
+
+
+class Known(dict[str, T]):
+    """A map that answers an unknown name with the choices."""
+
+    def __init__(self, what: str, items: Mapping[str, T]) -> None:
+        super().__init__(items)
+        self.what = what
+
+    def __missing__(self, name: str) -> T:
+        return look_up(self.what, name, self)

@@ -1,0 +1,113 @@
+"""Behaviour that no recording shows. The expected values follow upstream's source and docs."""
+
+import pytest
+
+import k8slab
+from k8slab.classroom import authoring
+
+
+def pressed(flags="", **usage):
+    cluster = k8slab.scenario("pressure")
+    cluster.configure(flags)
+    for name, amounts in usage.items():
+        cluster.use(name.replace("_", "-"), **amounts)
+    return cluster
+
+
+def story(events, *reasons):
+    return [(event.time, event.name) for event in events.only(*reasons)]
+
+
+def test_a_condition_outlasts_its_cause_and_brings_a_taint():
+    events = pressed(reports={"memory": "2600Mi"}).run("10m")
+    assert story(events, "Evicted") == [(10, "reports")]
+    assert [event.time for event in events.only("ConditionChanged")] == [10, 310]
+    assert [event.time for event in events.only("Tainted", "TaintRemoved")] == [10, 310]
+
+
+SOFT = "--eviction-soft=memory.available<2Gi --eviction-soft-grace-period=memory.available=1m"
+
+
+def test_a_soft_threshold_must_stay_crossed():
+    cluster = pressed(f"{SOFT} --eviction-max-pod-grace-period=20", reports={"memory": "1500Mi"})
+    cluster.run(45)
+    cluster.use("reports", memory="400Mi")
+    assert not cluster.run(15).only("Evicted")
+    cluster.use("reports", memory="1500Mi")
+    assert story(cluster.run(89), "Evicted") == [(130, "reports")]
+    assert cluster.pod("reports").phase == "Running"
+    cluster.run(1)
+    assert cluster.pod("reports").phase == "Failed"
+
+
+def test_minimum_reclaim_takes_more_pods_one_at_a_time():
+    events = pressed("--eviction-minimum-reclaim=memory.available=3Gi", reports={"memory": "2600Mi"}).run(60)
+    assert story(events, "Evicted") == [(10, "reports"), (12, "scratch")]
+
+
+def test_garbage_goes_before_any_pod():
+    cluster = pressed(scratch={"disk": "32Gi"})
+    assert [event.reason for event in cluster.run(60).only("GarbageCollected", "Evicted")] == ["GarbageCollected"]
+
+
+def test_with_its_own_imagefs_a_full_nodefs_is_not_helped_by_images():
+    machine = k8slab.node("a", machine={"imagefs": "50Gi", "unused_images": "20Gi"})
+    cluster = k8slab.load(
+        machine, k8slab.pod("layer", usage={"disk": "9Gi"}), k8slab.pod("noisy", usage={"logs": "95Gi"})
+    )
+    assert cluster.nodes["a"].eviction("imagefs.available").ranking == ["layer", "noisy"]
+    assert [(e.reason, e.name) for e in cluster.run(60).only("GarbageCollected", "Evicted")] == [("Evicted", "noisy")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "amount", "condition"), [("pids", 32_000, "PIDPressure"), ("inodes", 6_500_000, "DiskPressure")]
+)
+def test_pids_and_inodes_go_by_priority_then_count(kind, amount, condition):
+    cluster = pressed(api={kind: amount}, scratch={kind: 5}, reports={kind: 9})
+    assert [name for _, name in story(cluster.run(13), "Evicted")] == ["reports", "scratch"]
+    assert cluster.nodes["node-1"].node.conditions[condition] == "True"
+
+
+def test_a_critical_pod_is_ranked_but_passed_over():
+    agent = k8slab.pod("agent", usage={"memory": "2200Mi"}, priorityClassName="system-node-critical")
+    cluster = k8slab.scenario("pressure", agent)
+    cluster.use("scratch", memory=0)
+    cluster.use("api", memory=0)
+    cluster.use("node-1", memory="2600Mi")
+    assert cluster.nodes["node-1"].eviction().ranking[0] == "agent"
+    assert story(cluster.run(10), "Evicted") == [(10, "scratch")]
+
+
+@pytest.mark.parametrize(("leak", "first"), [("20Mi", "Evicted"), ("400Mi", "OOMKilled")])
+def test_the_race_with_the_kernel(leak, first):
+    assert pressed(reports={"leak": leak}).run("5m").only("Evicted", "OOMKilled")[0].reason == first
+
+
+def test_the_pods_total_has_a_threshold_of_its_own():
+    found = pressed("--system-reserved=memory=2700Mi").nodes["node-1"].eviction()
+    assert [reading.signal for reading in found.readings if reading.crossed] == ["allocatableMemory.available"]
+    assert found.crossed
+
+
+def test_restarts_back_off_up_to_five_minutes():
+    cluster = k8slab.load(authoring.node(), k8slab.pod("web", limits={"memory": "1Mi"}, usage={"memory": "2Mi"}))
+    events = cluster.run("20m")
+    waits = [
+        start.time - kill.time for kill, start in zip(events.only("OOMKilled"), events.only("Restarted"), strict=False)
+    ]
+    assert waits == [0, 10, 20, 40, 80, 160, 300, 300]
+    assert cluster.get("pods").rows[0]["STATUS"] == "CrashLoopBackOff"
+
+
+def test_page_cache_is_squeezed_and_never_kills():
+    cluster = k8slab.load(
+        authoring.node(), k8slab.pod("web", limits={"memory": "1Gi"}, usage={"memory": "600Mi", "cache": "2Gi"})
+    )
+    assert not cluster.run("1m")
+    assert cluster.nodes["node-1"].eviction().places[0].usage == 2**30
+
+
+def test_on_a_full_node_a_small_request_is_killed_first():
+    cluster = k8slab.scenario("incidents/fifth")
+    found = cluster.nodes["node-1"].oom()
+    assert [(p.adjust, round(p.score(found.limit))) for p in found.processes[:2]] == [(997, 1000), (500, 927)]
