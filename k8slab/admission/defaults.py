@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from k8slab.admission.policies import Policies
 from k8slab.core.qos.requests import peak
+from k8slab.objects.meta import changed
 from k8slab.objects.placement import PodTerm, Toleration
 from k8slab.objects.pod import Container, Pod, Resources
 from k8slab.objects.quantity import Quantities
@@ -19,7 +20,7 @@ _TERMS = ("pod_required", "pod_preferred", "anti_required", "anti_preferred")
 
 def each_container(pod: Pod, change: Callable[[Container], Container]) -> Pod:
     init, app = tuple(map(change, pod.init_containers)), tuple(map(change, pod.containers))
-    return pod.but(init_containers=init, containers=app)
+    return changed(pod, init_containers=init, containers=app)
 
 
 def container_defaults(container: Container, host_network: bool) -> Container:
@@ -42,8 +43,8 @@ def pod_level_defaults(pod: Pod, own: Resources) -> Resources:
 def defaults(pod: Pod, policies: Policies) -> Pod:
     pod = each_container(_known_to(policies.release, pod), lambda c: container_defaults(c, pod.host_network))
     if pod.resources is not None:
-        pod = pod.but(resources=pod_level_defaults(pod, pod.resources))
-    return pod.but(overhead=_stored(pod.overhead)) if pod.overhead else pod
+        pod = changed(pod, resources=pod_level_defaults(pod, pod.resources))
+    return changed(pod, overhead=_stored(pod.overhead)) if pod.overhead else pod
 
 
 def lost_node_tolerations(pod: Pod, policies: Policies) -> Pod:
@@ -53,7 +54,7 @@ def lost_node_tolerations(pod: Pod, policies: Policies) -> Pod:
         for key in LOST_NODE_TAINTS
         if not any(t.key in ("", key) and t.effect in ("", "NoExecute") for t in pod.tolerations)
     )
-    return pod.but(tolerations=pod.tolerations + missing)
+    return changed(pod, tolerations=pod.tolerations + missing)
 
 
 def _stored(quantities: Quantities) -> Quantities:
@@ -72,15 +73,15 @@ def _known_to(release: Release, pod: Pod) -> Pod:
     if lacks("sidecars", any(c.sidecar for c in pod.init_containers), "spec.initContainers"):
         pod = each_container(pod, lambda container: replace(container, sidecar=False))
     if lacks("pod-level resources", pod.resources, "spec.resources"):
-        pod = pod.but(resources=None)
+        pod = changed(pod, resources=None)
     if lacks("overhead", pod.overhead, "spec.overhead"):
-        pod = pod.but(overhead={})
+        pod = changed(pod, overhead={})
     if lacks("topologySpreadConstraints", pod.spread, "spec.topologySpreadConstraints"):
-        pod = pod.but(spread=())
+        pod = changed(pod, spread=())
     if lacks("preemptionPolicy", pod.preemption_policy == "Never", "spec.preemptionPolicy"):
-        pod = pod.but(preemption_policy="")
+        pod = changed(pod, preemption_policy="")
     if lacks("schedulingGates", pod.gates, "spec.schedulingGates"):
-        pod = pod.but(gates=())
+        pod = changed(pod, gates=())
     for kind in _TERMS:
         terms: tuple[PodTerm, ...] = getattr(pod.affinity, kind)
         if lacks("namespaceSelector", any(t.namespace_selector for t in terms), "spec.affinity"):
@@ -88,5 +89,5 @@ def _known_to(release: Release, pod: Pod) -> Pod:
         if lacks("matchLabelKeys", any(t.match_label_keys + t.mismatch_label_keys for t in terms), "spec.affinity"):
             terms = tuple(replace(t, match_label_keys=(), mismatch_label_keys=()) for t in terms)
         if terms != getattr(pod.affinity, kind):
-            pod = pod.but(affinity=replace(pod.affinity, **{kind: terms}))  # type: ignore[arg-type]
+            pod = changed(pod, affinity=replace(pod.affinity, **{kind: terms}))  # type: ignore[arg-type]
     return pod

@@ -9,6 +9,7 @@ from typing import TypeVar
 from k8slab.admission.defaults import each_container
 from k8slab.admission.policies import Policies
 from k8slab.objects.pod import Container, Pod
+from k8slab.objects.release import Feature
 
 T = TypeVar("T")
 _PREFIX = "podpreset.admission.kubernetes.io"
@@ -33,7 +34,7 @@ def pod_preset(pod: Pod, policies: Policies) -> Pod:
     presets = [p for p in policies.presets if p.namespace == pod.namespace and p.selector.matches(pod.labels)]
     if not presets or pod.annotations.get(f"{_PREFIX}/exclude") == "true" or pod.static:
         return pod
-    if "PodPreset" not in policies.release.features:
+    if not policies.release.has(Feature.POD_PRESET):
         presets[0].source.warn("kind", "PodPreset was removed in Kubernetes 1.20, so it changes nothing", REMOVED)
         return pod
 

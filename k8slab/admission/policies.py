@@ -9,7 +9,7 @@ from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import LimitRange, PodPreset, PriorityClass, ResourceQuota, RuntimeClass
 from k8slab.objects.release import DEFAULT, Release
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 FORBIDDEN, INVALID = 403, 422
 
@@ -17,7 +17,7 @@ FORBIDDEN, INVALID = 403, 422
 class Refused(InputError):
     """The API server would refuse this pod. `code` is the HTTP status."""
 
-    def __init__(self, code: int, *problems: Problem) -> None:
+    def __init__(self, code: int, *problems: Fault) -> None:
         super().__init__(*problems)
         self.code = code
 

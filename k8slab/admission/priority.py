@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from k8slab.admission.policies import Policies, forbidden
+from k8slab.objects.meta import changed
 from k8slab.objects.pod import CRITICAL_PRIORITY, Pod
 from k8slab.objects.policy import PriorityClass
+from k8slab.objects.release import Feature
 from k8slab.support.errors import suggest
 
 SYSTEM_CLASSES = {
@@ -34,7 +36,7 @@ def priority(pod: Pod, policies: Policies) -> Pod:
         cause = f"the pod states {pod.stated_priority}, and its class gives {found.value}"
         raise forbidden(pod, "spec.priority", cause, "Leave priority out, and name a PriorityClass.")
     policy = found.preemption_policy
-    if "preemptionPolicy" not in release.features:
+    if not release.has(Feature.PREEMPTION_POLICY):
         if policy == "Never":
             cause = f"Kubernetes {release.version} has no preemptionPolicy, so that is left out"
             found.source.warn("preemptionPolicy", cause)
@@ -42,4 +44,4 @@ def priority(pod: Pod, policies: Policies) -> Pod:
     elif pod.preemption_policy not in ("", policy):
         cause = f"the pod states {pod.preemption_policy}, and its class gives {policy}"
         raise forbidden(pod, "spec.preemptionPolicy", cause, "Set the policy on the PriorityClass.")
-    return pod.but(priority_class=found.name, stated_priority=found.value, preemption_policy=policy)
+    return changed(pod, priority_class=found.name, stated_priority=found.value, preemption_policy=policy)

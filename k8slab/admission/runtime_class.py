@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from k8slab.admission.policies import Policies, forbidden
+from k8slab.objects.meta import changed
 from k8slab.objects.pod import Pod
+from k8slab.objects.release import Feature
 from k8slab.support.errors import suggest
 
 
 def runtime_class(pod: Pod, policies: Policies) -> Pod:
-    if "overhead" not in policies.release.features:  # without its feature gate the plugin does nothing
+    if not policies.release.has(Feature.OVERHEAD):  # without its feature gate the plugin does nothing
         return pod
     found = policies.runtime_classes.get(pod.runtime_class)
     if pod.runtime_class and not found:
@@ -24,4 +26,4 @@ def runtime_class(pod: Pod, policies: Policies) -> Pod:
             raise forbidden(pod, "spec.nodeSelector", f"the RuntimeClass {found.name!r} needs {key}={value}")
     more = tuple(toleration for toleration in found.tolerations if toleration not in pod.tolerations)
     selector = {**found.node_selector, **pod.node_selector}
-    return pod.but(overhead=found.overhead, node_selector=selector, tolerations=pod.tolerations + more)
+    return changed(pod, overhead=found.overhead, node_selector=selector, tolerations=pod.tolerations + more)

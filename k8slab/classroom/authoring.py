@@ -11,6 +11,7 @@ import yaml
 from k8slab.classroom.problem import Implement, Mistake
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load
+from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.support.dice import Dice
 
 Json = dict[str, Any]
@@ -122,7 +123,7 @@ def kubelet(**settings: Any) -> Json:
     return {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration", **settings}
 
 
-def running(*documents: Json, release: str = "1.34") -> Cluster:
+def running(*documents: Json, release: str = DEFAULT_RELEASE) -> Cluster:
     return load(documents, release=release)
 
 

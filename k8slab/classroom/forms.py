@@ -9,7 +9,7 @@ from typing import Any
 
 from k8slab.objects.duration import clock, seconds
 from k8slab.objects.quantity import Quantity, spell
-from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.errors import Fault, InputError, suggest
 
 HOW = {
     "word": 'a word, such as `"this"`',
@@ -49,7 +49,7 @@ def _word(answer: object, choices: Sequence[str]) -> str:
     if not choices:
         return _key(text)
     if (found := next((choice for choice in choices if _key(choice) == _key(text)), None)) is None:
-        raise InputError(Problem(f"{text[:40]!r} is not one of the choices", suggest(text, choices)))
+        raise InputError(Fault(f"{text[:40]!r} is not one of the choices", suggest(text, choices)))
     return found
 
 
@@ -63,7 +63,7 @@ def _words(answer: object, choices: Sequence[str]) -> list[str]:
 
 def _order(answer: object, choices: Sequence[str]) -> list[str]:
     if isinstance(answer, set | frozenset):
-        raise InputError(Problem("a set has no order", "Use square brackets."))
+        raise InputError(Fault("a set has no order", "Use square brackets."))
     return _words(answer, choices)
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from k8slab.classroom.problem import Problem, from_data, to_data
 from k8slab.classroom.rosters.roster import Export
-from k8slab.support import errors, files
-from k8slab.support.errors import InputError
+from k8slab.support import files
+from k8slab.support.errors import Fault, InputError
 
 KEY_FORMAT = 2  # format 1 has no title, no export and no cells
 NOTEBOOK_FORMAT = 2  # in format 1, `assigned` does not name its exercise, and the metadata has no logins
@@ -65,7 +65,7 @@ def open_key(path: Path) -> Key:
     try:
         data = json.loads(path.read_bytes())
         if data["kind"] == "k8slab key" and data["format"] > KEY_FORMAT:
-            raise InputError(errors.Problem(f"this key has format {data['format']}", "Upgrade k8slab.", file=str(path)))
+            raise InputError(Fault(f"this key has format {data['format']}", "Upgrade k8slab.", file=str(path)))
         papers = [_paper_from_data(paper) for paper in data["papers"]]
         title = data.get("title", path.resolve().parent.name)
         return Key(data["secret"], data["points"], data["titles"], papers, title, Export(**data.get("export", {})))
@@ -73,4 +73,4 @@ def open_key(path: Path) -> Key:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         hint = "Give the key.json that `k8slab assign` wrote."
-        raise InputError(errors.Problem("this is not a key, or it is damaged", hint, file=str(path))) from None
+        raise InputError(Fault("this is not a key, or it is damaged", hint, file=str(path))) from None

@@ -10,7 +10,7 @@ from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, Verdict
 from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem, kind_of
 from k8slab.classroom.registry import Recipe, recipes
 from k8slab.support.errors import look_up
-from k8slab.support.results import Result, Tally, counted
+from k8slab.support.results import Result, SelfDescribing, counted
 
 _STATES: dict[str, str] = {}  # how each exercise has gone, for as long as the kernel runs
 
@@ -104,7 +104,7 @@ def exercise(id: str, seed: int | str = 0) -> Exercise:
 
 
 @dataclass(frozen=True)
-class Progress(Tally):
+class Progress(SelfDescribing):
     states: dict[str, str]
 
     def rows(self) -> list[dict[str, object]]:

@@ -14,9 +14,8 @@ from pathlib import Path
 
 from k8slab.classroom import exercises, forms
 from k8slab.classroom.problem import Predict, Problem
-from k8slab.support import errors
 from k8slab.support.dice import Dice
-from k8slab.support.errors import InputError, collected, look_up
+from k8slab.support.errors import Fault, InputError, collected, look_up
 
 Maker = Callable[[Dice], Problem | None]
 _KNOWN: dict[str, Recipe] = {}
@@ -43,7 +42,7 @@ class Recipe:
 def new_exercise(id: str, title: str) -> Callable[[Maker], Maker]:
     """Register a function from dice to a problem, as a decorator."""
     if not re.fullmatch(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)+", id):
-        raise InputError(errors.Problem(f"{id!r} is not an id", "Write it like 03-my-topic."))
+        raise InputError(Fault(f"{id!r} is not an id", "Write it like 03-my-topic."))
 
     def register(maker: Maker) -> Maker:
         _KNOWN[id] = Recipe(id, title, maker)
@@ -67,7 +66,7 @@ def recipes(chapter: int | str | None = None) -> dict[str, Recipe]:
         (r for r in _KNOWN.values() if r.id.startswith(prefix)), key=lambda recipe: recipe.id.partition("-")[0]
     )
     if not found:
-        raise InputError(errors.Problem(f"chapter {chapter} has no exercises", "Chapters 0 to 15 have."))
+        raise InputError(Fault(f"chapter {chapter} has no exercises", "Chapters 0 to 15 have."))
     return {recipe.id: recipe for recipe in found}
 
 
@@ -77,7 +76,7 @@ def load_plugin(path: Path) -> None:
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         line = getattr(error, "lineno", None) or (lines[-1] if lines else None)
-        raise InputError(errors.Problem(f"{type(error).__name__}: {error}", file=str(path), line=line)) from None
+        raise InputError(Fault(f"{type(error).__name__}: {error}", file=str(path), line=line)) from None
 
 
 @dataclass(frozen=True)
@@ -104,8 +103,8 @@ def choose(chapters: str, listed: str) -> Choice:
     for entry in listed.replace(",", " ").split():
         id, _, worth = entry.replace(":", "=").partition("=")
         if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth or "1"):
-            raise InputError(errors.Problem(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
+            raise InputError(Fault(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
         by_id[look_up("exercise", id, recipes()).id] = float(worth or 1)
     if not by_chapter and not by_id:
-        raise InputError(errors.Problem("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
+        raise InputError(Fault("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
     return Choice(by_chapter, by_id)

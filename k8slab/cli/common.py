@@ -10,11 +10,11 @@ from k8slab.manifests.documents import Document, documents
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.kubelet import merged
 from k8slab.manifests.read import read
-from k8slab.objects.config import KubeletConfig
+from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.meta import Object
 from k8slab.objects.release import as_release
 from k8slab.objects.usage import PodMetrics
-from k8slab.support.errors import InputError, Problem, warn
+from k8slab.support.errors import Fault, InputError, warn
 from k8slab.support.results import aligned, printable
 
 
@@ -26,7 +26,7 @@ def _not_empty(files: list[str]) -> Iterator[Document]:
             empty = False
             yield document
     if empty:
-        raise InputError(Problem("the input is empty", file=", ".join(files)))
+        raise InputError(Fault("the input is empty", file=", ".join(files)))
 
 
 def objects_of(options: Namespace) -> list[Object]:
@@ -38,7 +38,7 @@ def objects_of(options: Namespace) -> list[Object]:
         usage = [found for found in read(options.usage, release=release) if isinstance(found, PodMetrics)]
         if not usage:
             raise InputError(
-                Problem("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage)
+                Fault("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage)
             )
         objects += usage
     if options.kubelet_flags:

@@ -64,7 +64,7 @@ def grade(options: Namespace) -> None:
     from k8slab.classroom.grades import grade as grading
 
     seconds = options.seconds if options.run else None
-    settings = grading.Settings(seconds, options.by_goal, options.column, options.encoding)
+    settings = grading.GradeOptions(seconds, options.by_goal, options.column, options.encoding)
     batch = Path(options.submissions) if options.submissions else None
     done = grading.grade(Path(options.key), batch, Path(options.out), settings)
     changes = {each.paper.token: each.change for each in done.standings}

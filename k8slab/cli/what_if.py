@@ -14,7 +14,7 @@ from k8slab.objects.pod import Pod
 from k8slab.objects.release import as_release
 from k8slab.objects.workload import Workload
 from k8slab.support import files
-from k8slab.support.errors import InputError, Problem, collected
+from k8slab.support.errors import Fault, InputError, collected
 from k8slab.views.rows import rows
 
 
@@ -40,7 +40,7 @@ def fit(options: Namespace) -> None:
     try:
         pod = one_pod(objects)
     except InputError as error:
-        raise InputError(Problem(error.problems[0].cause, file=options.subject)) from None
+        raise InputError(Fault(error.problems[0].cause, file=options.subject)) from None
     found = _cluster(options, [each for each in objects if not isinstance(each, Pod | Workload)]).fit(pod)
     answer(options, {"copies": found.copies, "stoppedBy": found.stopped_by, "nodes": found.room}, rows(found), found)
 
@@ -62,7 +62,7 @@ def report(options: Namespace) -> None:
         with out.open("rb") as existing:
             if b"<title>Your cluster, as Kubernetes" not in existing.read(200):
                 raise InputError(
-                    Problem("this file is no report of k8slab's, so it is kept", "Choose another --out.", file=str(out))
+                    Fault("this file is no report of k8slab's, so it is kept", "Choose another --out.", file=str(out))
                 )
     with collected() as warnings:
         page = write(_cluster(options), warnings)

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from k8slab.admission.policies import Policies
 from k8slab.cluster.clock import Clock
 from k8slab.cluster.events import Event
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import LimitRange, PodPreset, PriorityClass, ResourceQuota, RuntimeClass
 from k8slab.objects.release import Release
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 from k8slab.support.dice import Dice
 
 _NEW_YEAR = 1_767_225_600.0  # 2026, in seconds since 1970
@@ -23,7 +23,7 @@ class Api:
         self.release, self.seed, self.dice = release, seed, Dice(seed, "api")
         self.clock, self.epoch = Clock(), _NEW_YEAR
         self.events: list[Event] = []
-        self.objects = Surroundings()  # everything but pods
+        self.objects = ObjectStore()  # everything but pods
         self.pods: dict[str, Pod] = {}
         self.refused: dict[str, tuple[Pod, str]] = {}  # pods that a quota or a LimitRange kept out
         # A watcher gets the old and the new state. None is an object that did not, or does not, exist.
@@ -104,7 +104,7 @@ class Api:
     def create_pod(self, admitted: Pod) -> Pod:
         self.refused.pop(admitted.key, None)
         created = self.time if admitted.created is None else admitted.created
-        return self.put_pod(admitted.but(uid=admitted.uid or self.dice.uid(), created=created))
+        return self.put_pod(changed(admitted, uid=admitted.uid or self.dice.uid(), created=created))
 
     def delete_pod(self, pod: Pod) -> None:
         """A running pod is only marked. Its kubelet removes it once it has stopped."""
@@ -112,7 +112,7 @@ class Api:
         if not pod.node_name or pod.finished or not pod.grace_seconds:
             self.drop_pod(pod)
         elif not pod.terminating:
-            self.put_pod(pod.but(terminating=True))
+            self.put_pod(changed(pod, terminating=True))
 
 
 def _indexes(pod: Pod) -> list[tuple[str, ...]]:

@@ -14,13 +14,13 @@ from k8slab.cluster.controllers.deployment import HASH, new_replica_set
 from k8slab.cluster.controllers.volumes import bind_immediate_claims
 from k8slab.cluster.machines import Machines
 from k8slab.manifests.kubelet import merged
-from k8slab.objects.config import KubeletConfig
-from k8slab.objects.meta import Object
+from k8slab.objects.kubelet_config import KubeletConfig
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Deployment, ReplicaSet, Workload
-from k8slab.support.errors import InputError, Problem, warn
+from k8slab.support.errors import Fault, InputError, warn
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import counted, listed
 
@@ -87,7 +87,7 @@ def _check(api: Api, pods: list[Pod], rest: list[Object]) -> None:
     stored = [*known.classes.values(), *known.runtime_classes.values(), *known.limit_ranges, *known.presets]
     policies = Policies.among({(o.kind, o.key): o for o in (*stored, *rest)}.values(), api.release, _VERDICTS)
     templates = [found.template for found in rest if isinstance(found, Workload) and not found.dumped]
-    problems: list[Problem] = []
+    problems: list[Fault] = []
     workloads = [found for found in rest if isinstance(found, Workload) and not found.owner]
     if sum(found.replicas for found in workloads) > MAX_PODS:
         cause = f"the replicas of all workloads are past the limit of {MAX_PODS:,}"
@@ -120,7 +120,7 @@ def _store_pod(api: Api, machines: Machines, pod: Pod, policies: Policies, preex
         if stored.stated_priority is None and (
             pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
         ):
-            stored = stored.but(stated_priority=class_of(pod, policies).value)
+            stored = changed(stored, stated_priority=class_of(pod, policies).value)
     else:
         try:
             stored = admit(pod, policies).stored()

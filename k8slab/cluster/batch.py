@@ -11,7 +11,7 @@ from k8slab.objects.pod import Pod
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PodOutcome:
     pod: Pod
     node: str | None
     message: str  # why it is Pending, or was refused
@@ -20,7 +20,7 @@ class Outcome:
 
 def place_all(
     objects: list[Object], release: str, nodes: str | None, seed: int, watched: str | None
-) -> tuple[Cluster, list[Outcome]]:
+) -> tuple[Cluster, list[PodOutcome]]:
     """An outcome for each pod that had no node, and for each that a controller made."""
     cluster = Cluster(release, seed)
     api, scheduler = cluster._api, cluster._scheduler
@@ -33,7 +33,7 @@ def place_all(
     bound = {pod.key for pod in objects if isinstance(pod, Pod) and (pod.node_name or pod.finished)}
     made = [pod for pod in cluster.pods if pod.key not in bound or pod.key in scheduler.attempted]
     outcomes = [
-        Outcome(pod, pod.node_name or None, pod.message, tuple(scheduler.victims.get(pod.key, ()))) for pod in made
+        PodOutcome(pod, pod.node_name or None, pod.message, tuple(scheduler.victims.get(pod.key, ()))) for pod in made
     ]
-    refused = [Outcome(pod, None, f"refused by the API server: {why}") for pod, why in api.refused.values()]
+    refused = [PodOutcome(pod, None, f"refused by the API server: {why}") for pod, why in api.refused.values()]
     return cluster, outcomes + refused

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from enum import IntEnum
 from itertools import count
 
-from k8slab.support.progress_bar import Progress
+from k8slab.support.progress_bar import ProgressBar
 
 Task = Callable[[], object]
 
@@ -53,7 +53,7 @@ class Clock:
 
     def settle(self) -> None:
         """Do all the work that takes no time."""
-        with Progress("Steps taken") as progress:
+        with ProgressBar("Steps taken") as progress:
             while tasks := next((t for lane, t in self._lanes.items() if t and lane not in self.paused), None):
                 tasks.popitem(last=False)[1]()
                 progress.step()
@@ -61,7 +61,7 @@ class Clock:
     def run(self, seconds: float) -> None:
         start, end = self.now, self.now + seconds
         self.settle()
-        with Progress("Running the clock", int(seconds)) as progress:
+        with ProgressBar("Running the clock", int(seconds)) as progress:
             while self._heap and self._heap[0][0] <= end:
                 time, number, key = heapq.heappop(self._heap)
                 if key in self._timers and self._timers[key][1] == number:

@@ -30,7 +30,7 @@ from k8slab.manifests.workloads import MAX_REPLICAS
 from k8slab.objects.duration import seconds
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.release import Release, as_release
+from k8slab.objects.release import DEFAULT_RELEASE, Release, as_release
 from k8slab.objects.workload import (
     Deployment,
     ReplicaSet,
@@ -55,7 +55,7 @@ if TYPE_CHECKING:  # each is imported by the method that needs it, so that a com
 class Cluster(Result):
     """Every change takes effect at once, as far as it can with no time passing. `run` lets time pass."""
 
-    def __init__(self, release: Release | str = "1.34", seed: int = 0) -> None:
+    def __init__(self, release: Release | str = DEFAULT_RELEASE, seed: int = 0) -> None:
         self._api = Api(as_release(release), seed)
         self._scheduler = Scheduler(self._api)
         self._machines = Machines(self._api, NodeController(self._api))

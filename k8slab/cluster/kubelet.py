@@ -4,25 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.runtime import PodRun, grown
+from k8slab.core.cgroups.allocatable import pods_share
 from k8slab.core.cgroups.cpu_manager import CpuMap, NoCpus
 from k8slab.core.eviction import critical
-from k8slab.core.eviction.kubelet_admission import Arrival, arrive
+from k8slab.core.eviction.kubelet_admission import KubeletAdmission, arrive
+from k8slab.core.eviction.signals import CONDITION_OF
 from k8slab.core.namespaces import restarts
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.manifests.behaviour import delay
 from k8slab.manifests.usage import annotated
-from k8slab.objects.config import SIGNALS
 from k8slab.objects.host import Host
+from k8slab.objects.meta import changed
 from k8slab.objects.node import Node
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.usage import PodMetrics
 
-PRESSURES = tuple(dict.fromkeys(SIGNALS.values()))
+PRESSURES = tuple(dict.fromkeys(CONDITION_OF.values()))
 
 
 class Kubelet:
@@ -52,17 +55,18 @@ class Kubelet:
     def pods(self) -> list[Pod]:
         return [self.api.current(run.pod) or run.pod for run in self.runs.values()]
 
-    def load(self) -> Load:
+    def load(self) -> NodeUsage:
         now = self.api.clock.now
         metrics = {key: run.metrics(now) for key, run in self.runs.items()}
-        return Load(self.host, self.pods, metrics, grown(self.system, now - self.system_since), self.garbage)
+        system = grown(self.system, now - self.system_since)
+        return NodeUsage(self.host, self.pods, metrics, pods_share(self.host, "memory"), system, self.garbage)
 
-    def consider(self, pod: Pod) -> Arrival:
+    def consider(self, pod: Pod) -> KubeletAdmission:
         node = self.node
         if self._view is None or self._view.nodes[0] is not node:
             self._view = Snapshot([node], (run.pod for run in self.runs.values()), release=self.host.release)
         conditions = [name for name in PRESSURES if node.conditions.get(name) == "True"]
-        return arrive(pod, self._view, conditions, self.cpus)
+        return arrive(pod, self._view, conditions, self.cpus.refusal_of(pod))
 
     def notice(self, key: str) -> None:
         self.api.clock.soon(Lane.KUBELET, ("sync", self.name, key), partial(self._sync, key))
@@ -119,7 +123,7 @@ class Kubelet:
         if not pod.dumped and pod.phase == "Pending":
             started = self.api.time if pod.started is None else pod.started
             address = pod.ip or self._address(pod)
-            self.api.put_pod(pod.but(phase="Running", ready_since=self.api.time, ip=address, started=started))
+            self.api.put_pod(changed(pod, phase="Running", ready_since=self.api.time, ip=address, started=started))
 
     def _assign_cpus(self, pod: Pod) -> None:
         try:
@@ -140,7 +144,7 @@ class Kubelet:
                 break
         return address
 
-    def _report(self, run: PodRun, starting: bool = False, **status: object) -> None:
+    def _report(self, run: PodRun, starting: bool = False, **status: Any) -> None:
         """Write the pod's status. After a start, it is ready only once its start-up time has passed."""
         api, pod = self.api, self.api.current(run.pod)
         if pod is None or not self.alive or self.runs.get(pod.key) is not run:
@@ -160,7 +164,7 @@ class Kubelet:
             "ready_since": (pod.ready_since or api.time) if ready else None,
             "restarts": max(pod.restarts, sum(state.restarts for state in states)),
         }
-        api.put_pod(pod.but(**status))
+        api.put_pod(changed(pod, **status))
 
     def container_died(self, pod: Pod, name: str, exit_code: int) -> None:
         run, now = self.runs[pod.key], self.api.clock.now
@@ -213,7 +217,7 @@ class Kubelet:
         if current.terminating:
             self.api.drop_pod(current)
         else:
-            self.api.put_pod(current.but(phase="Failed", reason=reason, message=message, ready_since=None))
+            self.api.put_pod(changed(current, phase="Failed", reason=reason, message=message, ready_since=None))
 
     def _forget(self, run: PodRun) -> None:
         self.changed()

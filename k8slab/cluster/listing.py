@@ -16,7 +16,7 @@ from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PriorityClass
 from k8slab.objects.selectors import Requirement, Selector
-from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.results import Result, aligned
 
 Row = dict[str, object]
@@ -41,7 +41,7 @@ def parse_selector(text: str) -> Selector:
         match = _TEST.match(text[:10_000], position)
         if not match or (match[1] and (match[3] or match[5])):
             hint = "Write it like app=web, tier!=db, zone in (a,b) or !canary."
-            raise InputError(Problem(f"cannot read the selector at {text[position:][:40]!r}", hint))
+            raise InputError(Fault(f"cannot read the selector at {text[position:][:40]!r}", hint))
         negated, key, sign, value, word, values = match.groups()
         if sign or word:
             operator = "NotIn" if sign == "!=" or word == "notin" else "In"

@@ -9,14 +9,14 @@ from k8slab.manifests.build import some_nodes
 from k8slab.manifests.read import Input, read
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.release import as_release
+from k8slab.objects.release import DEFAULT_RELEASE, as_release
 from k8slab.support import files
 from k8slab.support.errors import look_up, warn, warning_once
 
 USUAL_NODES = "3x4:16Gi"
 
 
-def load(*inputs: Input, release: str = "1.34", nodes: str | None = None, seed: int = 0) -> Cluster:
+def load(*inputs: Input, release: str = DEFAULT_RELEASE, nodes: str | None = None, seed: int = 0) -> Cluster:
     """A running cluster from paths, folders, YAML text or objects. With no Node among them, `nodes` makes some."""
     cluster = Cluster(release, seed)
     with warning_once():
@@ -35,7 +35,7 @@ def with_nodes(objects: list[Object], nodes: str | None, usual: str = USUAL_NODE
     return [*made, *objects]
 
 
-def scenario(name: str, *more: Input, release: str = "1.34", seed: int = 0) -> Cluster:
+def scenario(name: str, *more: Input, release: str = DEFAULT_RELEASE, seed: int = 0) -> Cluster:
     """A fresh copy of one of the workbook's clusters, with `more` objects added or put in place of its own."""
     extra = read(*more, release=as_release(release))
     replaced = {(found.kind, found.key) for found in extra if found.name}

@@ -12,8 +12,8 @@ from k8slab.cluster.monitor import Monitor
 from k8slab.core.cgroups.allocatable import allocatable
 from k8slab.manifests.flags import with_flags
 from k8slab.manifests.usage import notes_of
-from k8slab.objects.config import KubeletConfig
 from k8slab.objects.host import Host
+from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod

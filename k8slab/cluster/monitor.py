@@ -11,7 +11,7 @@ from k8slab.cluster.kubelet import Kubelet
 from k8slab.core.cgroups import oom
 from k8slab.core.eviction import manager
 from k8slab.core.eviction.signals import Reading, readings
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.quantity import about
 from k8slab.objects.usage import Usage
 
@@ -22,7 +22,7 @@ class Sample:
     readings: tuple[Reading, ...]
 
 
-def starved(load: Load, machine: oom.OomRanking) -> bool:
+def starved(load: NodeUsage, machine: oom.OomRanking) -> bool:
     """Our own assumption: with no room left for the page cache that the host's programs work from, the node hangs."""
     return load.system.cache > 0 and machine.room < load.system.cache
 
@@ -127,6 +127,6 @@ class Monitor:
             self.api.put(replace(node, conditions={**node.conditions, name: status}))
 
 
-def _leaks(load: Load) -> bool:
+def _leaks(load: NodeUsage) -> bool:
     everything: list[Usage] = [usage for metrics in load.metrics.values() for usage in metrics.containers.values()]
     return any(usage.leak for usage in (load.system, *everything))

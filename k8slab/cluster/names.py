@@ -10,7 +10,7 @@ from k8slab.cluster.listing import KINDS, TABLES, everything
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Job, ReplicaSet, Workload
-from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.errors import Fault, InputError, suggest
 from k8slab.support.results import listed
 
 POD_OR_WORKLOAD: tuple[type[Object], ...] = (Pod, *RECONCILERS)
@@ -34,12 +34,12 @@ def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TAB
             matches = [each for each in everything(api, kind) if each.name == text]
             if len(matches) > 1:
                 raise InputError(
-                    Problem(f"{text!r} could be {listed(each.key for each in matches)}", "Give the namespace.")
+                    Fault(f"{text!r} could be {listed(each.key for each in matches)}", "Give the namespace.")
                 )
             if matches:
                 return matches[0]
     names = [each.title for kind in kinds for each in everything(api, kind)]
-    raise InputError(Problem(f"there is no {what} {name!r}", suggest(name, names)))
+    raise InputError(Fault(f"there is no {what} {name!r}", suggest(name, names)))
 
 
 def pods_of(api: Api, found: Object) -> list[Pod]:

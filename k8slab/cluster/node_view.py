@@ -12,11 +12,10 @@ from k8slab.core.cgroups.cpu_manager import CpuMap
 from k8slab.core.cgroups.cpu_sharing import CpuShares, share_cpu
 from k8slab.core.cgroups.oom import OomRanking, oom_scopes
 from k8slab.core.cgroups.tree import CgroupTree, cgroup_tree
-from k8slab.core.eviction.kubelet_admission import Arrival
+from k8slab.core.eviction.kubelet_admission import KubeletAdmission
 from k8slab.core.eviction.ranking import Eviction, eviction
-from k8slab.core.eviction.signals import readings
+from k8slab.core.eviction.signals import CONDITION_OF, readings
 from k8slab.manifests.read import Input, one_pod
-from k8slab.objects.config import SIGNALS
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.support.errors import look_up
@@ -91,14 +90,14 @@ class NodeView(Result):
         """Whether a threshold is crossed, and whom the kubelet would evict first."""
         return eviction(self._kubelet.load(), signal)
 
-    def admit(self, pod: Input) -> Arrival:
+    def admit(self, pod: Input) -> KubeletAdmission:
         """What this kubelet would say to a pod that was bound to its node, past the scheduler."""
         api = self._kubelet.api
         return self._kubelet.consider(admit(one_pod(pod, api.release), api.policies()).stored())
 
     def history(self, signal: str = "memory.available") -> SignalHistory:
         """A signal from the start until now, with the node's events."""
-        look_up("eviction signal", signal, SIGNALS)
+        look_up("eviction signal", signal, CONDITION_OF)
         kubelet, api = self._kubelet, self._kubelet.api
         last = [Sample(api.clock.now, tuple(readings(kubelet.load())))] * kubelet.alive
         reasons = ("ThresholdCrossed", "ConditionChanged", "GarbageCollected", "Evicted", "OOMKilled", "Starved")

@@ -13,18 +13,18 @@ from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.profile import Profile, configured, default_profile
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.core.scheduler.twins import Twins
-from k8slab.objects.config import ProfileConfig
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
+from k8slab.objects.scheduler_config import ProfileConfig
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Workload
-from k8slab.support.progress_bar import Progress
+from k8slab.support.progress_bar import ProgressBar
 
 
 def unbound(pod: Pod) -> Pod:
     """A fresh copy of a pod, as its controller would make it."""
-    return pod.but(node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
+    return changed(pod, node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
 
 
 class Scheduler:
@@ -114,7 +114,7 @@ class Scheduler:
         self.api.clock.soon(Lane.SCHEDULER, "schedule", self._drain)
 
     def _drain(self) -> None:
-        with Progress("Placing pods", len(self._queue)) as progress:
+        with ProgressBar("Placing pods", len(self._queue)) as progress:
             while self._queue:
                 key = heapq.heappop(self._queue)[2]
                 self._queued.remove(key)
@@ -151,7 +151,7 @@ class Scheduler:
     def _bind(self, pod: Pod, index: int, searched: int) -> None:
         nodes = self.nodes
         nodes.next_start = (nodes.next_start + searched) % len(nodes)
-        bound = pod.but(node_name=nodes.names[index], nominated_node="", message="")
+        bound = changed(pod, node_name=nodes.names[index], nominated_node="", message="")
         self.api.say("scheduler", "Scheduled", bound, f"Successfully assigned {pod.key} to {bound.node_name}")
         self.api.put_pod(bound)
         if pod.volumes:
@@ -160,7 +160,7 @@ class Scheduler:
     def _wait(self, pod: Pod, message: str) -> None:
         if message != pod.message:
             self.api.say("scheduler", "SchedulingGated" if pod.gates else "FailedScheduling", pod, message)
-            self.api.put_pod(pod.but(message=message))
+            self.api.put_pod(changed(pod, message=message))
         self._unschedulable[pod.key] = None
         if pod.affinity.pod_required or pod.spread:
             self._sociable[pod.key] = None
@@ -170,14 +170,14 @@ class Scheduler:
         pod = api.pods[decision.pod.key]
         if found is None or found.node is None:
             if found and pod.nominated_node and not found.why_not.startswith("not eligible"):
-                api.put_pod(pod.but(nominated_node=""))
+                api.put_pod(changed(pod, nominated_node=""))
             return
         api.say("scheduler", "Nominated", pod, f"status.nominatedNodeName is {found.node}")
-        api.put_pod(pod.but(nominated_node=found.node))
+        api.put_pod(changed(pod, nominated_node=found.node))
         for victim in found.victims:
             self.victims.setdefault(pod.key, []).append(victim)
             api.say("scheduler", "Preempted", victim, f"Preempted by pod {pod.title} on node {found.node}")
             api.delete_pod(victim)
         for other in list(self.nodes.nominated.values()):
             if other.nominated_node == found.node and other.priority < pod.priority:
-                api.put_pod(other.but(nominated_node=""))
+                api.put_pod(changed(other, nominated_node=""))

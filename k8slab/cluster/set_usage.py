@@ -11,7 +11,7 @@ from k8slab.manifests.usage import changed
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.usage import Usage
-from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.errors import Fault, InputError, look_up
 
 
 def use(machines: Machines, target: Object, container: str | None, amounts: Mapping[str, str | float]) -> None:
@@ -28,7 +28,7 @@ def use(machines: Machines, target: Object, container: str | None, amounts: Mapp
         return
     running = [pod for pod in pods_of(api, target) if (k := machines.kubelet(pod.node_name)) and pod.key in k.runs]
     if not running:
-        raise InputError(Problem(f"{target.title} is not running, so it cannot use anything"))
+        raise InputError(Fault(f"{target.title} is not running, so it cannot use anything"))
     for pod in running:
         monitor = machines.monitors[pod.node_name]
         run, name = monitor.kubelet.runs[pod.key], container or pod.containers[0].name

@@ -12,6 +12,7 @@ from k8slab.manifests import build
 from k8slab.manifests.write import manifest
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity
+from k8slab.objects.release import Feature
 from k8slab.support.errors import InputError
 
 
@@ -26,7 +27,7 @@ def quantity(case: Case) -> Json:
 
 
 def admit(case: Case) -> Json:
-    release = replace(case.release, features=case.release.features | {"overhead"})  # the recorder's feature gate
+    release = replace(case.release, features=case.release.features | {Feature.OVERHEAD})  # the recorder's feature gate
     try:
         *existing, submitted = case.objects
         assert isinstance(submitted, Pod)

@@ -9,9 +9,9 @@ from k8slab.core.scheduler import cycle
 from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.profile import configured, default_profile
 from k8slab.core.scheduler.snapshot import Snapshot
-from k8slab.objects.config import ProfileConfig
 from k8slab.objects.node import Node
-from k8slab.objects.store import Surroundings
+from k8slab.objects.scheduler_config import ProfileConfig
+from k8slab.objects.store import ObjectStore
 
 
 def decide(case: Case) -> Decision:
@@ -19,7 +19,7 @@ def decide(case: Case) -> Decision:
     nodes = [replace(o, allocatable=o.allocatable or o.capacity) for o in case.objects if isinstance(o, Node)]
     configs = [o for o in case.objects if isinstance(o, ProfileConfig) and o.name == pending.scheduler_name]
     profile = configured(configs[0], case.release) if configs else default_profile(case.release)
-    return cycle.schedule(pending, Snapshot(nodes, bound, Surroundings(case.objects), case.release), profile)
+    return cycle.schedule(pending, Snapshot(nodes, bound, ObjectStore(case.objects), case.release), profile)
 
 
 def schedule(case: Case) -> Json:

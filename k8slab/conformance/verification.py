@@ -15,9 +15,9 @@ from k8slab.conformance.adapter import predict
 from k8slab.conformance.case import Json
 from k8slab.conformance.comparison import RULES, plain
 from k8slab.support import files
-from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.progress_bar import tracked
-from k8slab.support.results import Result, Tally
+from k8slab.support.results import Result, SelfDescribing
 
 QUESTION = ("suite", "version", "text", "objects", "setup", "action")
 
@@ -44,7 +44,7 @@ class Checked(Result):
 
 
 @dataclass(frozen=True)
-class Verification(Tally):
+class Verification(SelfDescribing):
     """`verification["schedule-1.34-007"]` is one case."""
 
     cases: tuple[Checked, ...]
@@ -90,7 +90,7 @@ def verify(*paths: str | os.PathLike[str]) -> Verification:
         )
     cases = [(path.name.removesuffix(".gz").removesuffix(".jsonl"), case) for path in found for case in _cases(path)]
     if not cases:
-        raise InputError(Problem("there are no recordings here", file=", ".join(map(str, paths))))
+        raise InputError(Fault("there are no recordings here", file=", ".join(map(str, paths))))
     return Verification(tuple(check(suite, case) for suite, case in tracked(cases, "Verifying")))
 
 
@@ -108,7 +108,7 @@ def _cases(path: Path) -> Iterator[Json]:
         text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
         raise InputError(
-            Problem(f"cannot read it: {getattr(error, 'strerror', None) or error}", file=str(path))
+            Fault(f"cannot read it: {getattr(error, 'strerror', None) or error}", file=str(path))
         ) from None
     for number, line in enumerate(text.split("\n"), start=1):
         try:
@@ -119,4 +119,4 @@ def _cases(path: Path) -> Iterator[Json]:
             yield case
         elif line.strip():
             hint = "Each line is a JSON object with suite, version and expect."
-            raise InputError(Problem("this is not a recorded case", hint, file=str(path), line=number))
+            raise InputError(Fault("this is not a recorded case", hint, file=str(path), line=number))

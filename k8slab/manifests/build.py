@@ -10,7 +10,7 @@ from k8slab.manifests import nodes, pods
 from k8slab.manifests.fields import Fields
 from k8slab.objects.node import HOSTNAME, OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
-from k8slab.support.errors import InputError, Problem, Source
+from k8slab.support.errors import Fault, InputError, Source
 
 Written = Mapping[str, str | float]
 MAX_NODES = 20_000
@@ -66,7 +66,7 @@ def some_nodes(shapes: str) -> list[Node]:
     for shape in shapes.split(","):
         if not (match := re.fullmatch(r"([1-9][0-9]{0,8})[xX×]([^:]+):(.+)", shape.strip())):
             hint = "Write COUNTxCPU:MEMORY, such as 3x4:16Gi."
-            raise InputError(Problem(f"cannot read the nodes {shape!r}", hint))
+            raise InputError(Fault(f"cannot read the nodes {shape!r}", hint))
         if len(made) + int(match[1]) > MAX_NODES:
             raise InputError(f"the count of nodes is past the limit of {MAX_NODES:,}")
         numbers = range(len(made) + 1, len(made) + int(match[1]) + 1)

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from k8slab.manifests import syntax_errors, top, yaml_text
-from k8slab.support.errors import InputError, Problem, Source, closest
+from k8slab.support.errors import Fault, InputError, Source, closest
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 2**32
@@ -54,20 +54,20 @@ def _files_in(folder: Path) -> list[Path]:
         wanted = [name for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != "."]
         files += [Path(parent, name) for name in wanted]
     if not files:
-        raise InputError(Problem("this folder holds no .yaml, .yml or .json file", file=str(folder)))
+        raise InputError(Fault("this folder holds no .yaml, .yml or .json file", file=str(folder)))
     return files
 
 
 def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(Problem("this file is past the limit of 4 GiB", file=str(path)))
+            raise InputError(Fault("this file is past the limit of 4 GiB", file=str(path)))
         return decode(path.read_bytes(), str(path))
     except OSError as error:
         beside = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
         like = closest(path.name, beside) if isinstance(error, FileNotFoundError) else None
         hint = f"Did you mean {str(path.parent / like)!r}?" if like else ""
-        raise InputError(Problem(f"cannot read it: {error.strerror}", hint, file=str(path))) from None
+        raise InputError(Fault(f"cannot read it: {error.strerror}", hint, file=str(path))) from None
 
 
 def decode(data: bytes, file: str) -> str:
@@ -83,7 +83,7 @@ def decode(data: bytes, file: str) -> str:
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         hint = "Unpack it first." if data.startswith((b"\x1f\x8b", b"PK\x03")) else "Save it as UTF-8."
-        raise InputError(Problem("this is not UTF-8 or UTF-16 text", hint, file=file, line=line)) from None
+        raise InputError(Fault("this is not UTF-8 or UTF-16 text", hint, file=file, line=line)) from None
 
 
 def split(text: str, file: str) -> Iterator[Document]:
@@ -116,7 +116,7 @@ def _one_by_one(text: str, file: str, start: int) -> Iterator[Document]:
             position, number = _COMMA.match(text, position).end(), number + 1  # type: ignore[union-attr]
     except (ValueError, RecursionError):
         line = text.count("\n", 0, position) + 1
-        raise InputError(Problem("this item is not whole JSON", "Is the file cut short?", "", file, line)) from None
+        raise InputError(Fault("this item is not whole JSON", "Is the file cut short?", "", file, line)) from None
     yield from split(text[:start] + text[position:], file)  # the list's own end, and whatever follows it
 
 
@@ -141,10 +141,10 @@ def _json_stream(text: str, file: str) -> list[Any] | None:
             values.append(value)
     except json.JSONDecodeError as error:
         if not text[error.pos :].strip() or "Unterminated" in error.msg or text.rstrip()[-1] in ",:[{":
-            raise InputError(Problem("the JSON ends too early", "Is it cut short?", "", file, error.lineno)) from None
+            raise InputError(Fault("the JSON ends too early", "Is it cut short?", "", file, error.lineno)) from None
         if file.lower().endswith(".json") and not text.startswith("---", error.pos):
-            raise InputError(Problem(f"this is not JSON ({error.msg})", "", "", file, error.lineno)) from None
+            raise InputError(Fault(f"this is not JSON ({error.msg})", "", "", file, error.lineno)) from None
         return None
     except (RecursionError, ValueError):
-        raise InputError(Problem("the JSON nests too deeply or holds too long a number", file=file)) from None
+        raise InputError(Fault("the JSON nests too deeply or holds too long a number", file=file)) from None
     return values

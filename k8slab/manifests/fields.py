@@ -10,7 +10,7 @@ from k8slab.manifests import schema
 from k8slab.manifests.syntax_errors import HELM
 from k8slab.objects.duration import seconds
 from k8slab.objects.quantity import Quantity
-from k8slab.support.errors import InputError, Problem, Source, closest, suggest
+from k8slab.support.errors import Fault, InputError, Source, closest, suggest
 
 T = TypeVar("T")
 _NOUNS = {dict: "a map", list: "a list", str: "text", int: "a whole number", bool: "true or false"}
@@ -145,7 +145,7 @@ class Fields:
         known = schema.FIELDS[struct]
         if self.data.keys() <= known:
             return self
-        problems: list[Problem] = []
+        problems: list[Fault] = []
         for key in self.data:
             if key in known:
                 continue

@@ -11,8 +11,8 @@ from typing import Any
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.kubelet import kubelet_config
 from k8slab.manifests.usage import pairs
-from k8slab.objects.config import KubeletConfig
-from k8slab.support.errors import InputError, Problem, Source, closest, warn
+from k8slab.objects.kubelet_config import KubeletConfig
+from k8slab.support.errors import Fault, InputError, Source, closest, warn
 
 _PLACE = "kubelet flags"
 
@@ -66,7 +66,7 @@ def with_flags(base: KubeletConfig, text: str) -> KubeletConfig:
     for name, value in _split(text):
         if name not in FLAGS:
             if like := closest(name, FLAGS, 0.9):
-                raise InputError(Problem("unknown flag", f"Did you mean --{like}?", f"--{name}", _PLACE))
+                raise InputError(Fault("unknown flag", f"Did you mean --{like}?", f"--{name}", _PLACE))
             warn(f"the kubelet flag --{name} is not modelled, so the answer leaves it out")
             continue
         key, parser = FLAGS[name]
@@ -85,7 +85,7 @@ def _split(text: str) -> list[tuple[str, str | None]]:
     try:
         words = shlex.split(re.sub(r"\\\s*\n", " ", text), comments=True)
     except ValueError as error:
-        raise InputError(Problem(str(error).lower(), file=_PLACE)) from None
+        raise InputError(Fault(str(error).lower(), file=_PLACE)) from None
     if words and words[0].endswith("kubelet") and not words[0].startswith("-"):
         words = words[1:]
     flags: list[tuple[str, str | None]] = []
@@ -97,5 +97,5 @@ def _split(text: str) -> list[tuple[str, str | None]]:
             flags[-1] = flags[-1][0], word
         else:
             hint = "A flag starts with --, and its value holds no spaces."
-            raise InputError(Problem(f"cannot read {word[:40]!r}", hint, file=_PLACE))
+            raise InputError(Fault(f"cannot read {word[:40]!r}", hint, file=_PLACE))
     return flags

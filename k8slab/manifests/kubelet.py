@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from k8slab.manifests.fields import Fields
-from k8slab.objects.config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.cpuset import parse_cpus
+from k8slab.objects.kubelet_config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.meta import Object
 from k8slab.objects.quantity import Quantity, amounts
-from k8slab.support.errors import InputError, Problem, closest, suggest
+from k8slab.support.errors import closest, suggest
 
 _RESERVABLE = ("cpu", "memory", "ephemeral-storage", "pid")
 _MODELLED = (
@@ -94,22 +93,11 @@ def _by_signal(top: Fields, key: str) -> Fields:
 
 def _thresholds(top: Fields, key: str) -> dict[str, Threshold]:
     fields = _by_signal(top, key)
-    found = {signal: fields.parsed(signal, threshold) for signal in fields.data if signal in SIGNALS}
+    found = {signal: fields.parsed(signal, Threshold.parse) for signal in fields.data if signal in SIGNALS}
     for signal, level in found.items():
         if level.quantity == Quantity() and key != "evictionMinimumReclaim":
             fields.fail(signal, "a threshold must be above zero", "To switch it off, write 0%.")
     return found
-
-
-def threshold(value: str | float) -> Threshold:
-    text = str(value).strip()
-    if not text.endswith("%"):
-        if (quantity := Quantity.parse(text)).nanos < 0:
-            raise InputError(f"{text} is negative")
-        return Threshold(quantity)
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,9})?%|\.[0-9]{1,9}%", text) or float(text[:-1]) > 100:
-        raise InputError(Problem(f"{text[:40]!r} is not a percentage from 0% to 100%"))
-    return Threshold(percent=float(text[:-1]))
 
 
 def merged(base: KubeletConfig, objects: Iterable[Object]) -> KubeletConfig:

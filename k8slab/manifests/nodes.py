@@ -11,7 +11,7 @@ from k8slab.manifests.usage import annotated, notes_of, pairs
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.quantity import Quantity, amounts
-from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.errors import Fault, InputError, suggest
 
 EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _AVOID = "scheduler.alpha.kubernetes.io/preferAvoidPods"
@@ -80,7 +80,7 @@ def machine(text: str) -> Machine:
         elif name == "topology":
             result = replace(result, topology=Topology.parse(value))
         elif name in numbers or name in choices:
-            raise InputError(Problem(f"{name} cannot be {value!r}", suggest(value, choices.get(name, ()))))
+            raise InputError(Fault(f"{name} cannot be {value!r}", suggest(value, choices.get(name, ()))))
         else:
-            raise InputError(Problem(f"a machine has no {name!r}", suggest(name, [*numbers, *choices, "topology"])))
+            raise InputError(Fault(f"a machine has no {name!r}", suggest(name, [*numbers, *choices, "topology"])))
     return result

@@ -10,6 +10,7 @@ from k8slab.manifests.behaviour import delay, listeners
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.manifests.usage import stated_usage
+from k8slab.objects.meta import changed
 from k8slab.objects.placement import Affinity
 from k8slab.objects.pod import Container, Disk, Pod, Port, Resources, Volume
 from k8slab.objects.quantity import NANO, Mi, Quantities
@@ -58,8 +59,8 @@ def pod(top: Fields, struct: str = "a pod") -> Pod:
         host_ipc=spec.flag("hostIPC"),
         share_process_namespace=spec.flag("shareProcessNamespace"),
     )
-    stated_usage(result), listeners(result), delay(result, "startup"), delay(result, "shutdown")  # find mistakes now
-    return result
+    stated_usage(result), delay(result, "startup"), delay(result, "shutdown")  # find mistakes now
+    return changed(result, listeners=tuple(listeners(result)))
 
 
 def _status(status: Fields) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from k8slab.manifests import placement
 from k8slab.manifests.fields import Fields
-from k8slab.objects.config import PluginSet, ProfileConfig, Strategy
+from k8slab.objects.scheduler_config import PluginSet, ProfileConfig, Strategy
 
 STRATEGIES = ("LeastAllocated", "MostAllocated", "RequestedToCapacityRatio")
 

@@ -15,7 +15,7 @@ from k8slab.objects.pod import Pod
 from k8slab.objects.release import DEFAULT, Release
 from k8slab.objects.workload import Workload
 from k8slab.support.errors import InputError, Source, closest, warning_once
-from k8slab.support.progress_bar import Progress
+from k8slab.support.progress_bar import ProgressBar
 
 Input: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Object | Document | Iterable[Input]"
 
@@ -54,7 +54,7 @@ def read(*inputs: Input, release: Release = DEFAULT) -> list[Object]:
     """Every object that the model knows. Other kinds pass. All mistakes are reported together."""
     objects: list[Object] = []
     mistakes: list[InputError] = []
-    with warning_once(), Progress("Reading objects") as progress:
+    with warning_once(), ProgressBar("Reading objects") as progress:
         for found in _flatten(inputs):
             for item in [found] if isinstance(found, Object) else _items(found):
                 progress.step()

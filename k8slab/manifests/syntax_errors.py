@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from k8slab.support.errors import Problem
+from k8slab.support.errors import Fault
 
 HELM = "Render the chart first: helm template CHART | k8slab COMMAND -"
-DESCRIBE = Problem("this is the text of `kubectl describe`, which is not a manifest", "Use `kubectl get ... -o yaml`.")
+DESCRIBE = Fault("this is the text of `kubectl describe`, which is not a manifest", "Use `kubectl get ... -o yaml`.")
 _PROMPT = re.compile(r"(\S*[$%#>] )?\s*(kubectl|k|oc|cat|helm) \S|PS [A-Z]:.*>|\S*\$ \S")
 
 
@@ -15,26 +15,26 @@ def is_describe(text: str) -> bool:
     return bool(re.match(r"\s*Name: +\S", text)) and "\nkind:" not in text
 
 
-def diagnose(text: str, file: str, cause: str, marks: tuple[int, ...]) -> Problem:
+def diagnose(text: str, file: str, cause: str, marks: tuple[int, ...]) -> Fault:
     """`marks` are the lines that the parser named, the place where it stopped first."""
     lines = dict(enumerate(text.split("\n"), start=1))
     filled = [number for number in range(1, max(marks, default=0) + 1) if _content(lines.get(number, ""))]
     near = [*marks, *filled[-2:]]
     if is_describe(text):
-        return Problem(DESCRIBE.cause, DESCRIBE.hint, file=file, line=1)
+        return Fault(DESCRIBE.cause, DESCRIBE.hint, file=file, line=1)
     if filled and _PROMPT.match(lines[filled[0]]):
-        return Problem("this line is a shell command, not YAML", "Delete it.", file=file, line=filled[0])
+        return Fault("this line is a shell command, not YAML", "Delete it.", file=file, line=filled[0])
     for number in near:
         line = lines.get(number, "")
         if "\t" in line[: len(line) - len(line.lstrip(" \t-"))]:
-            return Problem("a tab indents this line", "Indent YAML with spaces.", file=file, line=number)
+            return Fault("a tab indents this line", "Indent YAML with spaces.", file=file, line=number)
         if line.startswith("```"):
-            return Problem("this line is a Markdown fence, not YAML", "Delete it.", file=file, line=number)
+            return Fault("this line is a Markdown fence, not YAML", "Delete it.", file=file, line=number)
         if "\u00a0" in line:
             hint = "Web pages have them. Replace each with a plain space."
-            return Problem("this line holds a non-breaking space", hint, file=file, line=number)
+            return Fault("this line holds a non-breaking space", hint, file=file, line=number)
         if "{{" in line:
-            return Problem("this is an unrendered Helm template", HELM, file=file, line=number)
+            return Fault("this is an unrendered Helm template", HELM, file=file, line=number)
     for number in sorted(near, reverse=True):
         line = _content(lines.get(number, ""))
         if match := re.fullmatch(r"([A-Za-z][\w./-]*)(?::?\s*|(?::| +)([^\s:]+))", line):
@@ -42,11 +42,11 @@ def diagnose(text: str, file: str, cause: str, marks: tuple[int, ...]) -> Proble
             if line != f"{word}:":
                 fixed = f"{word}: {'...' * bool(value)}".strip()  # the value may be a secret
                 lack = "the space after its colon" if ":" in line else "its colon"
-                return Problem(f"{word!r} lacks {lack}", f"Write `{fixed}`.", word, file, number)
+                return Fault(f"{word!r} lacks {lack}", f"Write `{fixed}`.", word, file, number)
     if "end of stream" in cause:
-        return Problem("the text ends in the middle of a value", "Is it cut short?", "", file, marks[-1])
+        return Fault("the text ends in the middle of a value", "Is it cut short?", "", file, marks[-1])
     hint = "Check the indentation, and quote any value that holds `: ` or starts with * & { [ or %."
-    return Problem(f"this is not YAML ({cause})", hint * ("limit" not in cause), "", file, marks[0])
+    return Fault(f"this is not YAML ({cause})", hint * ("limit" not in cause), "", file, marks[0])
 
 
 def _content(line: str) -> str:

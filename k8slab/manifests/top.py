@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from k8slab.objects.quantity import Quantity
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 _HEADING = re.compile(r"\s*(?:.*kubectl.*\n\s*)?((?:NAMESPACE\s+)?(?:POD\s+)?NAME\s+CPU\(cores\))(?=\s)")
 
@@ -21,18 +21,16 @@ def top_manifests(text: str, file: str) -> list[dict[str, Any]]:
     start = next(index for index, (_, words) in enumerate(rows) if "CPU(cores)" in words)
     heading, pods = rows[start][1], dict[tuple[str, str], list[dict[str, Any]]]()
     if "MEMORY(bytes)" not in heading or any("%" in word for word in heading):
-        raise InputError(
-            Problem("this is not the usage of pods", "Use `kubectl top pods -A`.", "", file, rows[start][0])
-        )
+        raise InputError(Fault("this is not the usage of pods", "Use `kubectl top pods -A`.", "", file, rows[start][0]))
     for number, words in rows[start + 1 :]:
         if len(words) != len(heading):
             cause = f"expected {len(heading)} columns, found {len(words)}"
-            raise InputError(Problem(cause, "Is it cut short?", file=file, line=number))
+            raise InputError(Fault(cause, "Is it cut short?", file=file, line=number))
         row = dict(zip(heading, words, strict=True))
         try:
             usage = {"cpu": str(Quantity.parse(row["CPU(cores)"])), "memory": str(Quantity.parse(row["MEMORY(bytes)"]))}
         except InputError as error:
-            raise InputError(Problem(error.problems[0].cause, file=file, line=number)) from None
+            raise InputError(Fault(error.problems[0].cause, file=file, line=number)) from None
         pod, container = (row["POD"], row["NAME"]) if "POD" in row else (row["NAME"], "")
         pods.setdefault((row.get("NAMESPACE", "default"), pod), []).append({"name": container, "usage": usage})
     return [

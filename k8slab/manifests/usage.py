@@ -11,7 +11,7 @@ from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity, amount
 from k8slab.objects.usage import PodMetrics, Usage
-from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.errors import Fault, InputError, suggest
 
 KINDS = tuple(field.name for field in dataclasses.fields(Usage))
 
@@ -37,7 +37,7 @@ def changed(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
     """`usage` with some amounts replaced, such as `{"memory": "3Gi"}`."""
     for kind in amounts:
         if kind not in KINDS:
-            raise InputError(Problem(f"{kind!r} is no kind of usage", suggest(kind, KINDS)))
+            raise InputError(Fault(f"{kind!r} is no kind of usage", suggest(kind, KINDS)))
     return dataclasses.replace(usage, **{kind: _amount(kind, value) for kind, value in amounts.items()})
 
 
@@ -45,7 +45,7 @@ def pairs(text: str, sign: str = "=") -> dict[str, str]:
     """`a=1,b=2` as a map. Spaces separate too."""
     words = text.replace(",", " ").split()
     if bad := [word for word in words if sign not in word]:
-        raise InputError(Problem(f"cannot read {bad[0]!r}", f"Write name{sign}value, with commas between."))
+        raise InputError(Fault(f"cannot read {bad[0]!r}", f"Write name{sign}value, with commas between."))
     return dict(word.split(sign, 1) for word in words)
 
 

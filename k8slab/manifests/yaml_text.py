@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from k8slab.support.errors import Steps
-from k8slab.support.progress_bar import Progress
+from k8slab.support.progress_bar import ProgressBar
 
 MAX_DEPTH = 200
 MAX_ALIASED = 5_000_000  # values that aliases may add to one file
@@ -71,7 +71,7 @@ class _Open:
 def parse(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
     """The documents, and each key that a map gives twice, with its line."""
     try:
-        with Progress("Reading YAML", len(data)) as progress:
+        with ProgressBar("Reading YAML", len(data)) as progress:
             return _build(data, progress)
     except yaml.MarkedYAMLError as error:
         lines = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
@@ -80,7 +80,7 @@ def parse(data: bytes) -> tuple[list[Any], list[tuple[str, int]]]:
         raise YamlError(str(error.reason), data[: error.position].count(b"\n") + 1) from None
 
 
-def _build(data: bytes, progress: Progress) -> tuple[list[Any], list[tuple[str, int]]]:
+def _build(data: bytes, progress: ProgressBar) -> tuple[list[Any], list[tuple[str, int]]]:
     top = _Open([], None, 0)
     stack: list[_Open] = []
     anchors: dict[str, tuple[Any, int]] = {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 
 def parse_cpus(text: str) -> frozenset[int]:
@@ -12,7 +12,7 @@ def parse_cpus(text: str) -> frozenset[int]:
     for part in filter(None, text.replace(" ", "").split(",")):
         match = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
         if not match or int(match[2] or match[1]) < int(match[1]):
-            raise InputError(Problem(f"{text!r} is not a list of CPUs", "Write it like 0,2-3."))
+            raise InputError(Fault(f"{text!r} is not a list of CPUs", "Write it like 0,2-3."))
         cpus.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return frozenset(cpus)
 

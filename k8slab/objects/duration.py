@@ -3,7 +3,7 @@
 import math
 import re
 
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 _UNITS = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 _PART = r"([0-9]{1,12}(?:\.[0-9]{1,12})?)(ms|us|µs|ns|h|m|s)"
@@ -16,7 +16,7 @@ def seconds(duration: str | float) -> float:
             return float(duration)
     elif re.fullmatch(f"0|(?:{_PART})+", text := str(duration).strip()):
         return float(sum(float(number) * _UNITS[unit] for number, unit in re.findall(_PART, text)))
-    raise InputError(Problem(f"{duration!r} is not a duration", "Write it like 30s, 5m or 1h30m."))
+    raise InputError(Fault(f"{duration!r} is not a duration", "Write it like 30s, 5m or 1h30m."))
 
 
 def clock(time: float) -> str:

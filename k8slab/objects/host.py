@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from k8slab.objects.config import KubeletConfig
+from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.machine import Topology
 from k8slab.objects.node import Node
 from k8slab.objects.release import DEFAULT, Release

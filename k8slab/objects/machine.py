@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Topology:
     @staticmethod
     def parse(text: str) -> Topology:
         if not (match := re.fullmatch(r"([1-8])x([1-9][0-9]{0,2})x([1-8])", text)):
-            raise InputError(Problem(f"{text!r} is no topology", "Write SOCKETSxCORESxTHREADS, like 2x4x2."))
+            raise InputError(Fault(f"{text!r} is no topology", "Write SOCKETSxCORESxTHREADS, like 2x4x2."))
         return Topology.of(*map(int, match.groups()))
 
     @property

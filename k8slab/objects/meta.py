@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar
 
 from k8slab.objects.selectors import Labels
+
+__all__ = ["Object", "Owner", "changed"]
 from k8slab.support.errors import Source
 
 
@@ -32,12 +34,11 @@ class Object:
     dumped: bool = False  # read back from a real API server, which has admitted it already
     source: Source = field(default=Source(), compare=False, repr=False)
 
-    def but(self, **changes: Any) -> Self:
-        """Like `dataclasses.replace`, and ten times as fast. A pod is copied at every step of its life."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **changes)
-        assert len(copy.__dict__) == len(self.__dict__), f"not all of {list(changes)} are fields"
-        return copy
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Object.__repr__  # type: ignore[method-assign]  # or @dataclass would list every field
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.title}>"
 
     @property
     def kind(self) -> str:
@@ -52,3 +53,15 @@ class Object:
     def title(self) -> str:
         """The key, without the namespace where that is `default`."""
         return self.name if self.namespace == "default" else self.key
+
+
+if TYPE_CHECKING:
+    from dataclasses import replace as changed  # so that the type checker holds each change against its field
+else:
+
+    def changed(original: Object, /, **changes: object) -> Object:
+        """Like `dataclasses.replace`, and ten times as fast. A pod is copied at every step of its life."""
+        copy = object.__new__(type(original))
+        copy.__dict__.update(original.__dict__, **changes)
+        assert len(copy.__dict__) == len(original.__dict__), f"not all of {list(changes)} are fields"
+        return copy

@@ -11,10 +11,11 @@ from k8slab.objects.usage import PodMetrics, Usage
 
 
 @dataclass(frozen=True)
-class Load:
+class NodeUsage:
     host: Host
     pods: Sequence[Pod]
     metrics: Mapping[str, PodMetrics]  # by a pod's key; a container that is not running has no entry
+    pods_memory_limit: int  # of the cgroup that holds all the pods
     system: Usage = field(default=Usage())  # the host's own programs
     garbage: int = 0  # bytes of unused images and dead containers
 

@@ -90,6 +90,7 @@ class Pod(Object):
     host_pid: bool = False
     host_ipc: bool = False
     share_process_namespace: bool = False
+    listeners: tuple[tuple[str, int], ...] = ()  # a container, and a port that its program really opens
 
     phase: str = "Pending"
     reason: str = ""  # why it failed, or is not running

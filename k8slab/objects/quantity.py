@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 Ki, Mi, Gi = 2**10, 2**20, 2**30
 NANO = 10**9
@@ -72,13 +72,13 @@ ZERO = Quantity()
 def _parse(text: str) -> Quantity:
     match = _FORM.fullmatch(text) if len(text) <= 100 else None
     if not match:
-        raise InputError(Problem(f"{text[:40]!r} is not a quantity", _spelling_hint(text)))
+        raise InputError(Fault(f"{text[:40]!r} is not a quantity", _spelling_hint(text)))
     sign, digits, exponent, unit = match.groups()
     # Beyond 1e±200, any 100 digits are too large, or round up to one billionth, all the same.
     power = max(-200, min(200, int(exponent))) if exponent else DECIMAL.get(unit, 0)
     exact = Fraction(digits) * Fraction(10) ** power * 2 ** BINARY.get(unit, 0)
     if exact >= 2**63:
-        raise InputError(Problem(f"{text} is too large", "A quantity must be below 2^63 (8Ei)."))
+        raise InputError(Fault(f"{text} is too large", "A quantity must be below 2^63 (8Ei)."))
     return Quantity(math.ceil(exact * NANO) * (-1 if sign == "-" else 1), unit in BINARY)
 
 

@@ -4,9 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from k8slab.objects.node import OLD_REGION, OLD_ZONE, REGION, ZONE
 from k8slab.support.errors import look_up
+
+DEFAULT_RELEASE = "1.34"
+
+
+class Feature(StrEnum):
+    """What only some releases have. Each value is its name in a warning."""
+
+    SIDECARS = "sidecars"
+    POD_LEVEL_RESOURCES = "pod-level resources"
+    OVERHEAD = "overhead"
+    TOPOLOGY_SPREAD = "topologySpreadConstraints"
+    PREEMPTION_POLICY = "preemptionPolicy"
+    SCHEDULING_GATES = "schedulingGates"
+    NAMESPACE_SELECTOR = "namespaceSelector"
+    MATCH_LABEL_KEYS = "matchLabelKeys"
+    SCHEDULER_PROFILES = "profiles"
+    RESERVED_SYSTEM_CPUS = "reservedSystemCPUs"
+    MERGE_DEFAULT_EVICTION = "mergeDefaultEvictionSettings"
+    CPU_MANAGER_OPTIONS = "cpuManagerPolicyOptions"
+    RANKED_SCALE_DOWN = "ranked scale-down"
+    POD_PRESET = "PodPreset"
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -14,7 +36,7 @@ class Release:
     version: str
 
     # The API server
-    features: frozenset[str]  # of those that only some releases have
+    features: frozenset[Feature]
     removed_apis: frozenset[str]
     system_classes_anywhere: bool  # or only in kube-system
     quota_ignores_zero: bool  # may a pod that adds nothing enter a namespace that is over its quota?
@@ -58,6 +80,9 @@ class Release:
     # The controller manager
     node_grace_seconds: int
 
+    def has(self, feature: Feature) -> bool:
+        return feature in self.features
+
     def __repr__(self) -> str:
         return f"Release({self.version})"
 
@@ -72,9 +97,10 @@ _HARD = {
 V1_34 = Release(
     version="1.34",
     features=frozenset([
-        "sidecars", "pod-level resources", "overhead", "topologySpreadConstraints", "preemptionPolicy",
-        "schedulingGates", "namespaceSelector", "matchLabelKeys", "profiles", "reservedSystemCPUs",
-        "mergeDefaultEvictionSettings", "cpuManagerPolicyOptions", "ranked scale-down",
+        Feature.SIDECARS, Feature.POD_LEVEL_RESOURCES, Feature.OVERHEAD, Feature.TOPOLOGY_SPREAD,
+        Feature.PREEMPTION_POLICY, Feature.SCHEDULING_GATES, Feature.NAMESPACE_SELECTOR, Feature.MATCH_LABEL_KEYS,
+        Feature.SCHEDULER_PROFILES, Feature.RESERVED_SYSTEM_CPUS, Feature.MERGE_DEFAULT_EVICTION,
+        Feature.CPU_MANAGER_OPTIONS, Feature.RANKED_SCALE_DOWN,
     ]),
     removed_apis=frozenset([
         "extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1",
@@ -142,7 +168,7 @@ V1_34 = Release(
 
 V1_16 = Release(
     version="1.16",
-    features=frozenset(["PodPreset"]),
+    features=frozenset([Feature.POD_PRESET]),
     removed_apis=frozenset(["extensions/v1beta1", "apps/v1beta1", "apps/v1beta2"]),
     system_classes_anywhere=False,
     quota_ignores_zero=False,
@@ -205,7 +231,7 @@ V1_16 = Release(
 )  # fmt: skip
 
 RELEASES = {release.version: release for release in (V1_34, V1_16)}
-DEFAULT = V1_34
+DEFAULT = RELEASES[DEFAULT_RELEASE]
 
 
 def as_release(release: Release | str | float) -> Release:

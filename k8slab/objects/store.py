@@ -13,7 +13,7 @@ from k8slab.objects.selectors import Labels
 T = TypeVar("T", bound=Object)
 
 
-class Surroundings:
+class ObjectStore:
     """Objects by kind, by namespace and by name."""
 
     def __init__(self, objects: Iterable[Object] = ()) -> None:

@@ -18,7 +18,7 @@ _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
 
 @dataclass(frozen=True)
-class Problem:
+class Fault:
     """One mistake: where it is, what is wrong, and what to try."""
 
     cause: str
@@ -35,8 +35,8 @@ class Problem:
 class InputError(ValueError):
     """The input cannot be used. `problems` holds each mistake."""
 
-    def __init__(self, *problems: Problem | str) -> None:
-        self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
+    def __init__(self, *problems: Fault | str) -> None:
+        self.problems = tuple(Fault(p) if isinstance(p, str) else p for p in problems)
         super().__init__("\n".join(map(str, self.problems)))
 
     def _render_traceback_(self) -> list[str]:
@@ -56,11 +56,11 @@ class Source:
     def inside(self, prefix: str) -> Source:
         return replace(self, prefix=f"{self.prefix}{prefix}.")
 
-    def problem(self, field: str, cause: str, hint: str = "") -> Problem:
+    def problem(self, field: str, cause: str, hint: str = "") -> Fault:
         field = (self.prefix + field).rstrip(".")
         parts = re.findall(r"\[([0-9]{1,9})\]|\[([^\]]*)\]|([^.\[]+)", field)
         steps = tuple(int(index) if index else key or name for index, key, name in parts)
-        return Problem(cause, hint, field, self.file, self.find_line(self.root + steps))
+        return Fault(cause, hint, field, self.file, self.find_line(self.root + steps))
 
     def warn(self, field: str, cause: str, hint: str = "") -> None:
         if _is_news(cause):
@@ -131,7 +131,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
     """`known[name]`, or an error that offers the choices."""
     if name not in known:
-        raise InputError(Problem(f"there is no {what} {name!r}", suggest(str(name), known)))
+        raise InputError(Fault(f"there is no {what} {name!r}", suggest(str(name), known)))
     return known[name]
 
 

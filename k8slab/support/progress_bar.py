@@ -13,7 +13,7 @@ T = TypeVar("T")
 QUIET_SECONDS = 2.0
 
 
-class Progress:
+class ProgressBar:
     """Use it in a `with` block, and call `step` often. K8SLAB_PROGRESS=0 in the environment keeps it quiet."""
 
     def __init__(self, what: str, total: int = 0) -> None:
@@ -36,7 +36,7 @@ class Progress:
             print(f"{self.what}: {amount}", file=sys.stderr, flush=True)
             self._next = time.monotonic() + 5
 
-    def __enter__(self) -> Progress:
+    def __enter__(self) -> ProgressBar:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -45,7 +45,7 @@ class Progress:
 
 
 def tracked(items: Iterable[T], what: str) -> Iterator[T]:
-    with Progress(what, len(items) if isinstance(items, list | tuple) else 0) as progress:
+    with ProgressBar(what, len(items) if isinstance(items, list | tuple) else 0) as progress:
         for item in items:
             yield item
             progress.step()

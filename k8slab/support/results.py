@@ -8,6 +8,17 @@ from collections.abc import Iterable, Mapping, Sequence
 class Result:
     """An answer that carries its working. `str()` explains it, and a notebook shows that text."""
 
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]  # or @dataclass would list every field
+
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        """The type, and the start of the explanation."""
+        first_line = str(self).strip().partition("\n")[0]
+        return f"<{type(self).__name__}: {textwrap.shorten(printable(first_line), 90, placeholder=' ...')}>"
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """A notebook would break a long sentence in the middle of a word. A table's rows are left whole."""
         lines = str(self).split("\n")
@@ -15,7 +26,7 @@ class Result:
         return {"text/plain": "\n".join(line if "   " in line.strip() else wrap(line) for line in lines)}
 
 
-class Tally(Result, ABC):
+class SelfDescribing(Result, ABC):
     """A result from a layer above the views, which therefore says itself what its table and its chart hold."""
 
     @abstractmethod
@@ -34,7 +45,7 @@ def listed(names: Iterable[object], none: str = "none") -> str:
 
 def counted(number: int, noun: str) -> str:
     """`1 node`, `2 nodes`."""
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def printable(text: object) -> str:

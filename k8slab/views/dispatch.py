@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.support.errors import Fault, InputError, look_up
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,6 +28,6 @@ class Views(Generic[T]):
     def __call__(self, result: object, view: str | None = None, **options: Any) -> T:
         views = next((self.known[kind] for kind in type(result).__mro__ if kind in self.known), None)
         if views is None:
-            raise InputError(Problem(f"there is no {self.verb} of a {type(result).__name__}", "Try print()."))
+            raise InputError(Fault(f"there is no {self.verb} of a {type(result).__name__}", "Try print()."))
         chosen = next(iter(views.values())) if view is None else look_up(f"such {self.verb}:", view, views)
         return chosen(result, **options)

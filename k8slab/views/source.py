@@ -22,7 +22,8 @@ RULES = {
         "core.qos.requests": "moments peak",
         "core.namespaces.restarts": "back_off",
         "core.cgroups.oom": "oom_score_adj",
-        "core.cgroups.allocatable": "hard_thresholds pods_share",
+        "core.cgroups.allocatable": "pods_share",
+        "core.eviction.thresholds": "hard_thresholds",
         "admission.defaults": "container_defaults",
         "admission.limit_range": "with_defaults",
         "admission.priority": "class_of",
@@ -58,7 +59,7 @@ RULES = {
 
 
 @dataclass(frozen=True)
-class Code(Result):
+class SourceCode(Result):
     text: str
 
     def __str__(self) -> str:
@@ -73,11 +74,11 @@ class Code(Result):
         return {"text/plain": self.text, "text/html": f'<pre style="{style}">{code}</pre>'}
 
 
-def source(*rules: str) -> Code:
+def source(*rules: str) -> SourceCode:
     """The code of one or more rules, by name: `source("least_allocated")`."""
     parts = []
     for rule in rules:
         module = look_up("rule", rule, RULES)
         code = textwrap.dedent(inspect.getsource(getattr(import_module(f"k8slab.{module}"), rule)))
         parts.append(f"# k8slab/{module.replace('.', '/')}.py\n{code.rstrip()}")
-    return Code("\n\n\n".join(parts))
+    return SourceCode("\n\n\n".join(parts))

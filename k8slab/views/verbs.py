@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from k8slab.support.results import Tally
+from k8slab.support.results import SelfDescribing
 from k8slab.views.rows import rows
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def table(result: object, view: str | None = None) -> pd.DataFrame:
     """A result as a pandas DataFrame. Some results have several views, such as `table(decision, "working")`."""
     from k8slab.views.frame import frame
 
-    return frame(result.rows() if isinstance(result, Tally) else rows(result, view))
+    return frame(result.rows() if isinstance(result, SelfDescribing) else rows(result, view))
 
 
 def plot(result: object, view: str | None = None, **options: Any) -> Figure:
@@ -26,7 +26,7 @@ def plot(result: object, view: str | None = None, **options: Any) -> Figure:
     from k8slab.views.theme import plots, themed
 
     with themed():
-        if isinstance(result, Tally):
+        if isinstance(result, SelfDescribing):
             return bars.bars(*result.bars(), result)
         return plots(result, view, **options)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as W
 
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 UPLOAD = bytes  # `explore(view, dump=bytes)` asks for files
 
@@ -32,7 +32,7 @@ def control(name: str, spec: Any, start: Any) -> Any:
     if isinstance(spec, list | dict) and spec:
         return W.Dropdown(options=spec, **({} if start is None else {"value": start}), **common)
     hint = "Give (low, high, step) for a slider, a list for a menu, a bool for a tick box, or text."
-    raise InputError(Problem(f"cannot make a control of {name}={spec!r}", hint))
+    raise InputError(Fault(f"cannot make a control of {name}={spec!r}", hint))
 
 
 def value_of(widget: Any) -> Any:

@@ -185,13 +185,13 @@ def test_a_command_imports_no_drawing_library():
 
 def test_long_work_shows_progress_and_ctrl_c_ends_it(run, monkeypatch):
     monkeypatch.delenv("K8SLAB_PROGRESS")
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress_bar, "QUIET_SECONDS", 0)
     assert "Reading objects" in run("qos", SHOP)[2]
 
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(progress_bar.Progress, "step", interrupt)
+    monkeypatch.setattr(progress_bar.ProgressBar, "step", interrupt)
     assert run("qos", SHOP)[::2] == (130, "interrupted\n")
 
 

@@ -20,10 +20,11 @@ from k8slab.classroom.registry import new_exercise
 from k8slab.core.cgroups.oom import OomRanking
 from k8slab.core.namespaces.restarts import back_off
 from k8slab.objects.quantity import Mi
+from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.support.dice import Dice
 
 
-def _kernel(capacity: int, *pods: Json, release: str = "1.34") -> OomRanking:
+def _kernel(capacity: int, *pods: Json, release: str = DEFAULT_RELEASE) -> OomRanking:
     return running(node(memory=capacity), *pods, release=release).nodes["node-1"].oom()
 
 

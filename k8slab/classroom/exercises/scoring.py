@@ -15,10 +15,11 @@ from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.cluster import Cluster
 from k8slab.core.scheduler.plugins.node_resources_fit import least_allocated
+from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.support.dice import Dice
 
 
-def _loaded(loads: dict[str, tuple[int, int]], release: str = "1.34") -> Cluster:
+def _loaded(loads: dict[str, tuple[int, int]], release: str = DEFAULT_RELEASE) -> Cluster:
     """Nodes of 4000m and 8000Mi, with so much requested on each."""
     pods = [sized(f"on-{name}", *load, nodeName=name) for name, load in loads.items()]
     return running(*(node(name, 4000, 8000) for name in loads), *pods, release=release)

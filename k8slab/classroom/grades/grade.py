@@ -20,13 +20,13 @@ from k8slab.classroom.grades.verdicts import mark_notebook
 from k8slab.classroom.key import Key, key_file, open_key
 from k8slab.classroom.problem import Fix
 from k8slab.support import files
-from k8slab.support.errors import InputError, Problem, look_up, warn
+from k8slab.support.errors import Fault, InputError, look_up, warn
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import listed
 
 
 @dataclass(frozen=True)
-class Settings:
+class GradeOptions:
     seconds: float | None = None  # for each function. Without it, none is run
     by_goal: str | None = None  # this and `column` are remembered, so None leaves them as they are
     column: str | None = None
@@ -42,13 +42,13 @@ class Graded:
     written: Path | None
 
 
-def grade(key_path: Path, batch: Path | None, out: Path, settings: Settings) -> Graded:
+def grade(key_path: Path, batch: Path | None, out: Path, settings: GradeOptions) -> Graded:
     """A student who is not in the batch keeps what they have. With no batch, only the teacher's edits are taken in."""
     if settings.seconds is not None and not 0 < settings.seconds <= 3600:
         raise InputError("--seconds must be above 0, and at most 3600")
     outputs = Outputs(out)
     if batch is None and not out.exists():
-        raise InputError(Problem("there is no gradebook yet", "Name the notebooks to mark.", file=str(out)))
+        raise InputError(Fault("there is no gradebook yet", "Name the notebooks to mark.", file=str(out)))
     with files.locked(out):
         key = open_key(key_path)
         record = open_record(outputs.record)
@@ -64,7 +64,7 @@ def grade(key_path: Path, batch: Path | None, out: Path, settings: Settings) -> 
         return _write_what_follows(standings, rows, key, record, outputs)
 
 
-def _remember(settings: Settings, record: Record, key: Key, is_new: bool) -> None:
+def _remember(settings: GradeOptions, record: Record, key: Key, is_new: bool) -> None:
     if is_new:  # the record may be that of another assignment, whose gradebook had this name
         record.by_goal, record.column = [], ""
     if settings.column is not None:

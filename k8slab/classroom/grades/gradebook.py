@@ -13,7 +13,7 @@ from k8slab.classroom.grades.record import MISSING, Marking, Record
 from k8slab.classroom.grades.settling import Stray
 from k8slab.classroom.key import Key
 from k8slab.classroom.rosters.table import read_table
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 from k8slab.views.spreadsheet import as_csv, unguarded
 
 GRADEBOOK_FORMAT = 2  # format 1 has no `marking` column, and writes x for a mark that is overridden
@@ -56,7 +56,7 @@ def read(path: Path, key: Key, record: Record, encoding: str) -> Gradebook:
             book.other_rows.append(row)
         elif token in row_of:
             cause = f"rows {row_of[token]} and {number} are the same student's"
-            raise InputError(Problem(cause, "Delete one of them.", file=str(path), line=number))
+            raise InputError(Fault(cause, "Delete one of them.", file=str(path), line=number))
         else:
             row_of[token] = number
             book.entries[token] = _entry(row, key, record)
@@ -75,14 +75,14 @@ def _rows(path: Path, key: Key, encoding: str) -> dict[int, Row]:
     lacking = [title for title in ("token", "marked", "format", "total", *key.points) if title not in heading]
     if lacking:
         cause = f"this file has no column {lacking[0]!r}, so it is no gradebook for this key, and it is kept"
-        raise InputError(Problem(cause, "Choose another --out.", file=str(path)))
+        raise InputError(Fault(cause, "Choose another --out.", file=str(path)))
     tokens = {paper.token for paper in key.papers}
     for number, row in rows.items():
         if (overrides.number(row["format"]) or 0) > GRADEBOOK_FORMAT:
-            raise InputError(Problem("a newer k8slab wrote this gradebook", "Upgrade k8slab.", file=str(path)))
+            raise InputError(Fault("a newer k8slab wrote this gradebook", "Upgrade k8slab.", file=str(path)))
         if row["token"] and row["token"] not in tokens:
             cause = f"the token in row {number} is not in this key, so this is no gradebook for it, and it is kept"
-            raise InputError(Problem(cause, "Choose another --out.", file=str(path), line=number))
+            raise InputError(Fault(cause, "Choose another --out.", file=str(path), line=number))
     return rows
 
 

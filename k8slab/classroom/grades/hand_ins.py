@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from k8slab.classroom.answers.notebook import Cell
 from k8slab.classroom.key import NOTEBOOK_FORMAT
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 NO_NOTEBOOK = "it is not a notebook, so ask for the .ipynb file"
 _LARGEST = 50 * 2**20  # bytes in one notebook, or in a zip within a zip
@@ -45,7 +45,7 @@ def hand_ins(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[HandIn]:
         yield from _from_disk(path, path.name, "")
     else:
         cause = "this is no folder, zip or notebook" if path.exists() else "there is no such folder or zip"
-        raise InputError(Problem(cause, file=str(path)))
+        raise InputError(Fault(cause, file=str(path)))
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from k8slab.support import files
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 _NOT_CSV = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 
@@ -16,7 +16,7 @@ class Outputs:
         real = files.destination(gradebook)
         if gradebook.suffix.lower() in _NOT_CSV and not real.exists():
             hint = f"Write --out {gradebook.with_suffix('.csv')}. Every spreadsheet opens that."
-            raise InputError(Problem("the gradebook is a CSV file", hint, file=str(gradebook)))
+            raise InputError(Fault("the gradebook is a CSV file", hint, file=str(gradebook)))
         self.gradebook = gradebook
         self.record = real.with_name(f"{real.stem}-record.json")  # the same one, by whichever link it is reached
         self.kept: list[Path] = []

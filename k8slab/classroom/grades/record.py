@@ -15,7 +15,7 @@ from typing import Any
 
 from k8slab.classroom.marking import UNMARKED, UNREADABLE, Verdict
 from k8slab.support import files
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 RECORD_FORMAT = 1
 MISSING = "missing"
@@ -96,11 +96,11 @@ def open_record(path: Path) -> Record:
     try:
         data = json.loads(path.read_bytes())
         if data["kind"] == "k8slab record" and data["format"] > RECORD_FORMAT:
-            raise InputError(Problem("a newer k8slab wrote this record", "Upgrade k8slab.", file=str(path)))
+            raise InputError(Fault("a newer k8slab wrote this record", "Upgrade k8slab.", file=str(path)))
         markings = {id: _from_data(marking) for id, marking in data["markings"].items()}
         return Record(markings, data["by_goal"], data["column"])
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         hint = "Move it away. The marks themselves are in the gradebook, and stay."
-        raise InputError(Problem("this is no record of k8slab's, or it is damaged", hint, file=str(path))) from None
+        raise InputError(Fault("this is no record of k8slab's, or it is damaged", hint, file=str(path))) from None

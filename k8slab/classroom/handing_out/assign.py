@@ -20,7 +20,7 @@ from k8slab.classroom.rosters import platforms
 from k8slab.classroom.rosters.roster import Roster, Student, identity
 from k8slab.support import files
 from k8slab.support.dice import Dice
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 from k8slab.support.progress_bar import tracked
 
 MOODLE_ZIP = "students-moodle.zip"
@@ -52,13 +52,13 @@ def _existing_key(out: Path, choice: Choice) -> Key:
     key = open_key(out / "key.json")
     if not choice.describes(key.points):
         hint = "Choose another folder, or give the same exercises and points to add students."
-        raise InputError(Problem("this folder holds a different assignment", hint, file=str(out)))
+        raise InputError(Fault("this folder holds a different assignment", hint, file=str(out)))
     return key
 
 
 def _new_key(out: Path, choice: Choice) -> Key:
     if any(out.glob("students/*.ipynb")):
-        raise InputError(Problem("this folder holds notebooks but not their key", "Choose another.", file=str(out)))
+        raise InputError(Fault("this folder holds notebooks but not their key", "Choose another.", file=str(out)))
     titles = {exercise: recipes()[exercise].title for exercise in choice.points}
     return Key(secrets.token_hex(16), choice.points, titles, title=out.resolve().name)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from k8slab.classroom.rosters import platforms
 from k8slab.classroom.rosters.platforms import OTHER, WORKSHEET, among, first_filled
-from k8slab.classroom.rosters.table import Row, read_table, simplified
-from k8slab.support.errors import InputError, Problem
+from k8slab.classroom.rosters.table import CsvRow, read_table, simplified
+from k8slab.support.errors import Fault, InputError
 
 Cells = dict[str, str]  # one row, by heading
 
@@ -61,7 +61,7 @@ def read_roster(path: Path, id_column: str = "", name_column: str = "", encoding
             people.append((row, cells))
         maxima |= _maxima_in(cells)
     if not people:
-        raise InputError(Problem("the roster lists no students", file=str(path)))
+        raise InputError(Fault("the roster lists no students", file=str(path)))
     id_columns = [title for title in id_columns if any(cells.get(title) for _, cells in people)] or id_columns
     if reader.platform == OTHER:  # in a list that was typed, a missing id is a slip
         id_columns = id_columns[:1]
@@ -119,19 +119,19 @@ class _Reader:
 
     def _no_column(self, cause: str, flag: str) -> InputError:
         headings = ", ".join(repr(title) for title in self.heading if title) or "none"
-        return InputError(Problem(cause, f"Name one with {flag}. The headings are: {headings}.", file=str(self.path)))
+        return InputError(Fault(cause, f"Name one with {flag}. The headings are: {headings}.", file=str(self.path)))
 
-    def _error(self, row: Row, cause: str, hint: str = "") -> InputError:
-        return InputError(Problem(f"row {row.number} {cause}", hint, file=str(self.path), line=row.number))
+    def _error(self, row: CsvRow, cause: str, hint: str = "") -> InputError:
+        return InputError(Fault(f"row {row.number} {cause}", hint, file=str(self.path), line=row.number))
 
-    def cells_of(self, row: Row) -> Cells:
+    def cells_of(self, row: CsvRow) -> Cells:
         if any(row.cells[len(self.heading) :]):
             hint = 'Put a cell that holds a comma in quotes, like "Alpha, Ann".'
             raise self._error(row, f"has {len(row.cells)} cells, and the heading has {len(self.heading)}", hint)
         padded = row.cells + [""] * len(self.heading)
         return dict(zip(self.heading, padded, strict=False))
 
-    def student(self, row: Row, cells: Cells, id_columns: list[str], name_columns: list[str]) -> Student:
+    def student(self, row: CsvRow, cells: Cells, id_columns: list[str], name_columns: list[str]) -> Student:
         id = next((cells[title] for title in id_columns if cells[title]), "")
         id = re.sub(r"^(\d+)\.0+$", r"\1", id)  # a spreadsheet took it for a number
         name = " ".join(cells[title] for title in name_columns).strip()
@@ -139,11 +139,11 @@ class _Reader:
         earlier = self.row_of.setdefault(identity(id), row.number)
         if earlier != row.number:
             cause = f"rows {earlier} and {row.number} have the same id, {id!r}"
-            raise InputError(Problem(cause, file=str(self.path), line=row.number))
+            raise InputError(Fault(cause, file=str(self.path), line=row.number))
         kept = {title: cells[title] for title in platforms.identifying(self.platform, self.heading) if title}
         return Student(id, " ".join(name.split()) or id, kept)
 
-    def _check(self, row: Row, id: str, name: str, has_names: bool) -> None:
+    def _check(self, row: CsvRow, id: str, name: str, has_names: bool) -> None:
         if not id:
             raise self._error(row, "has no id", "Give it one, or choose another column with --id-column.")
         if re.search(r"[\r\n]", id) or re.search(r"[\r\n].*[,;\t]", name):

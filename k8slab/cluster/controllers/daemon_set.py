@@ -8,6 +8,7 @@ from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.nodes import PREFIX
 from k8slab.cluster.controllers.pod_maker import make_pods, remove_pod
 from k8slab.core.scheduler.plugins.node_affinity import chooses
+from k8slab.objects.meta import changed
 from k8slab.objects.node import Node
 from k8slab.objects.placement import NodeTerm, Toleration
 from k8slab.objects.pod import Pod
@@ -22,7 +23,7 @@ def tolerant(template: Pod) -> Pod:
     names += ["network-unavailable"] * template.host_network
     added = stays + [Toleration(PREFIX + name, "Exists", effect="NoSchedule") for name in names]
     own = [t for t in template.tolerations if replace(t, seconds=None) not in added]
-    return template.but(tolerations=(*own, *added))
+    return changed(template, tolerations=(*own, *added))
 
 
 def belongs_on(pod: Pod, node: Node, effects: tuple[str, ...]) -> bool:

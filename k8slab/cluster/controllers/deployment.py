@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from k8slab.cluster.api import Api, active
 from k8slab.manifests.write import manifest
-from k8slab.objects.meta import Owner
+from k8slab.objects.meta import Owner, changed
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import Selector
 from k8slab.objects.workload import Deployment, ReplicaSet, share_of
@@ -84,7 +84,7 @@ def new_replica_set(api: Api, deployment: Deployment, digest: str = "") -> Repli
 
 
 def _essence(template: Pod) -> Pod:
-    return template.but(name="", labels={k: v for k, v in template.labels.items() if k != HASH}, created=None)
+    return changed(template, name="", labels={k: v for k, v in template.labels.items() if k != HASH}, created=None)
 
 
 def _scale(api: Api, deployment: Deployment, replica_set: ReplicaSet, size: int) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 
 from k8slab.cluster.api import Api, active
 from k8slab.cluster.clock import Lane
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.pod import Pod
 
@@ -70,7 +70,7 @@ class NodeController:
             api.put(replace(node, conditions={**node.conditions, **dict.fromkeys(_REPORTED, "Unknown")}))
             for pod in api.on_node(name):
                 if pod.ready:
-                    api.put_pod(pod.but(ready_since=None))
+                    api.put_pod(changed(pod, ready_since=None))
 
     def _changed(self, old: Object | None, new: Object | None) -> None:
         if not isinstance(node := new or old, Node):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from k8slab.admission.policies import Refused
 from k8slab.admission.quota import resource_quota
 from k8slab.admission.stages import admit
 from k8slab.cluster.api import Api
-from k8slab.objects.meta import Owner
+from k8slab.objects.meta import Owner, changed
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Workload
 
@@ -24,18 +25,18 @@ def generated_name(api: Api, workload: Workload) -> str:
     return name
 
 
-def make_pods(api: Api, workload: Workload, variants: Iterable[dict[str, object]], template: Pod | None = None) -> None:
+def make_pods(api: Api, workload: Workload, variants: Iterable[dict[str, Any]], template: Pod | None = None) -> None:
     """Each variant holds the fields that differ from the template. The first refusal ends the batch."""
     policies, admitted = api.policies(), None
     pod = template = replace(template or workload.template, owner=Owner(workload.kind, workload.name, workload.uid))
     refusal = f"{workload.kind}/{workload.key}"
     try:
         for variant in variants:
-            pod = template.but(**{"name": generated_name(api, workload), **variant})
+            pod = changed(template, **{"name": generated_name(api, workload), **variant})
             if admitted is None:
                 admitted = admit(pod, policies).stored()
             # Only a quota can answer differently for the next copy.
-            pod = resource_quota(admitted.but(**{"name": pod.name, **variant}), policies)
+            pod = resource_quota(changed(admitted, **{"name": pod.name, **variant}), policies)
             api.say(component(workload), "SuccessfulCreate", workload, f"Created pod: {pod.name}")
             api.create_pod(pod)
         api.refused.pop(refusal, None)

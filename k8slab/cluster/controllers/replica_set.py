@@ -7,8 +7,9 @@ from collections import Counter
 
 from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers.pod_maker import make_pods, remove_pod
-from k8slab.objects.meta import Owner
+from k8slab.objects.meta import Owner, changed
 from k8slab.objects.pod import Pod
+from k8slab.objects.release import Feature
 from k8slab.objects.workload import ReplicaSet, Workload
 
 COST = "controller.kubernetes.io/pod-deletion-cost"
@@ -28,12 +29,12 @@ def reconcile(api: Api, controller: Workload) -> None:
 def adopt_orphans(api: Api, controller: Workload) -> None:
     for pod in api.orphans(controller.namespace):
         if active(pod) and controller.selector.matches(pod.labels):
-            api.put_pod(pod.but(owner=Owner(controller.kind, controller.name, controller.uid)))
+            api.put_pod(changed(pod, owner=Owner(controller.kind, controller.name, controller.uid)))
 
 
 def least_needed_first(api: Api, controller: Workload, pods: list[Pod]) -> list[Pod]:
     """Upstream: ActivePodsWithRanks. Deletion cost, crowding and rough ages came after 1.16."""
-    ranked = "ranked scale-down" in api.release.features
+    ranked = api.release.has(Feature.RANKED_SCALE_DOWN)
     family = [s for s in api.objects.all(ReplicaSet, controller.namespace) if s.owner and s.owner == controller.owner]
     crowd = Counter(pod.node_name for each in family for pod in api.owned_by(each) if active(pod))
 

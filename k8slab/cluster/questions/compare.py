@@ -13,8 +13,9 @@ from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.profile import Profile, default_profile
 from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
 from k8slab.objects.release import as_release
-from k8slab.support.errors import InputError, Problem, warning_once
+from k8slab.support.errors import Fault, InputError, warning_once
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import Result, counted
 
@@ -44,7 +45,7 @@ class Comparison(Result):
 
 def compare(profiles: Mapping[str, Profile | str], scheduler: Scheduler) -> Comparison:
     if not profiles:
-        raise InputError(Problem("there is nothing to compare", 'Write, for example, compare(new="1.34", old="1.16").'))
+        raise InputError(Fault("there is nothing to compare", 'Write, for example, compare(new="1.34", old="1.16").'))
     chosen = {name: p if isinstance(p, Profile) else default_profile(as_release(p)) for name, p in profiles.items()}
     with warning_once():
         return Comparison({name: _afresh(replace(p, preempts=False), scheduler) for name, p in chosen.items()})
@@ -64,7 +65,7 @@ def _afresh(profile: Profile, scheduler: Scheduler) -> Outcome:
     for pod in tracked(queue, "Placing pods"):
         decision = schedule(pod, nodes, profile, api.seed)
         nodes.next_start = (nodes.next_start + decision.searched) % max(len(nodes), 1)
-        placed.append(pod.but(node_name=decision.node or "", message=decision.message))
+        placed.append(changed(pod, node_name=decision.node or "", message=decision.message))
         if decision.node:
             nodes.add(placed[-1], nodes.position[decision.node])
     fill = {r: (100 * nodes.requested[r] / nodes.allocatable[r].clip(1)).tolist() for r in ("cpu", "memory")}

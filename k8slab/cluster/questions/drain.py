@@ -12,6 +12,7 @@ from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.scheduler.budgets import covers, disruptions_allowed
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
 from k8slab.objects.node import OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
@@ -123,7 +124,7 @@ class _Mover:
         victims = decision.preemption.victims if decision.preemption else ()
         for victim in victims:
             nodes.remove(victim, nodes.position[target])
-        nodes.add(fresh.but(node_name=target), nodes.position[target])
+        nodes.add(changed(fresh, node_name=target), nodes.position[target])
         yield Fate(pod, "moved", f"{why}Its replacement goes to {target}.", target)
         for victim in victims:
             yield from self._replace(victim, f"{pod.title} preempts it. ")

@@ -11,6 +11,7 @@ from k8slab.core.scheduler.plugin import Refusal
 from k8slab.core.scheduler.plugins.node_unschedulable import CORDON
 from k8slab.core.scheduler.registry import FILTERS
 from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
 from k8slab.objects.node import Taint
 from k8slab.objects.placement import Toleration
 from k8slab.objects.pod import Container, Pod
@@ -65,7 +66,7 @@ def _smaller(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edi
 
 
 def _tolerate(taint: Taint, pod: Pod) -> Pod:
-    return pod.but(tolerations=(*pod.tolerations, Toleration(taint.key, "Equal", taint.value, taint.effect)))
+    return changed(pod, tolerations=(*pod.tolerations, Toleration(taint.key, "Equal", taint.value, taint.effect)))
 
 
 def _tolerations(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
@@ -76,7 +77,7 @@ def _tolerations(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator
 
 
 def _unselect(key: str, pod: Pod) -> Pod:
-    return pod.but(node_selector={k: v for k, v in pod.node_selector.items() if k != key})
+    return changed(pod, node_selector={k: v for k, v in pod.node_selector.items() if k != key})
 
 
 def _wider_choice(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:

@@ -15,6 +15,7 @@ from k8slab.core.scheduler.filtering import filter_nodes, unavailable
 from k8slab.core.scheduler.plugins.node_ports import host_ports
 from k8slab.core.scheduler.profile import Profile
 from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
 from k8slab.objects.pod import Pod
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import Result
@@ -36,7 +37,7 @@ def fit(pod: Pod, scheduler: Scheduler) -> Fit:
     api, profile = scheduler.api, replace(scheduler.profile_for(pod), preempts=False)
     nodes = Snapshot(scheduler.nodes.nodes, api.pods.values(), api.objects, api.release)
     nodes.nominated = dict(scheduler.nodes.nominated)
-    copy = pod.but(name=f"{pod.name}+", gates=())
+    copy = changed(pod, name=f"{pod.name}+", gates=())
     affinity = pod.affinity
     entangled = affinity.pod_required or affinity.anti_required or pod.spread or any(host_ports(pod))
     simple = not (entangled or nodes.nominated or any(v.claim or v.disk for v in pod.volumes))
@@ -67,7 +68,7 @@ def _by_division(pod: Pod, nodes: Snapshot, profile: Profile) -> Counter[str]:
 def _one_by_one(pod: Pod, nodes: Snapshot, profile: Profile) -> Counter[str]:
     placed: Counter[str] = Counter()
     for number in tracked(count(), "Placing copies"):
-        copy = pod.but(name=f"{pod.name}{number}")
+        copy = changed(pod, name=f"{pod.name}{number}")
         node = schedule(copy, nodes, profile).node
         if node is None or len(nodes.pods[nodes.position[node]]) >= nodes.allocatable["pods"][nodes.position[node]]:
             break

@@ -25,7 +25,7 @@ from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Gi, Mi
 from k8slab.objects.release import RELEASES, Release
 from k8slab.objects.selectors import Selector
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 from k8slab.objects.workload import Service
 from k8slab.support.errors import look_up
 from k8slab.support.results import Result
@@ -166,7 +166,7 @@ def _siblings(title: str, plugin: Score, release: Release, marked: _Marked) -> C
     x = list(range(min(max(counts, default=0), 110) + 1 if any(counts) else 7))
     probe = build.pod("probe", labels={"app": "probe"})
     pods = [replace(probe, name=f"{n}-{copy}", node_name=f"{n:03}") for n in x for copy in range(n)]
-    others = Surroundings([Service(name="probe", selector=Selector.of(probe.labels))])
+    others = ObjectStore([Service(name="probe", selector=Selector.of(probe.labels))])
     scores = _run(plugin, probe, Snapshot([Node(name=f"{n:03}") for n in x], pods, others, release)).tolist()
     return Curve(
         title, "sibling pods on the node", "score", [*x], {"the score with no zones": scores}, marked.at(counts)

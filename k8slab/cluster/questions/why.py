@@ -12,6 +12,7 @@ from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
 from k8slab.objects.node import HOSTNAME
 from k8slab.objects.pod import Pod
 from k8slab.support.results import Result, counted, listed
@@ -63,7 +64,7 @@ def _some(names: list[str], rest: str) -> str:
 
 
 def why(pod: Pod, scheduler: Scheduler) -> Why:
-    decision = scheduler.ask(pod.but(node_name=""))
+    decision = scheduler.ask(changed(pod, node_name=""))
     if pod.node_name or decision.node:
         return Why(pod, decision)
     found = [*_pod_changes(pod, scheduler), *_higher_priority(pod, scheduler), *_one_more_node(pod, scheduler)]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from k8slab.manifests.kubelet import threshold
-from k8slab.objects.config import Threshold
+from k8slab.core.eviction.thresholds import hard_thresholds
 from k8slab.objects.cpuset import spell_cpus
 from k8slab.objects.host import Host
 from k8slab.objects.quantity import Amounts, about
+from k8slab.objects.release import Feature
 from k8slab.support.errors import InputError, suggest
 from k8slab.support.results import Result
 
@@ -65,17 +65,8 @@ def steps(budget: Budget) -> dict[str, int]:
     }
 
 
-def hard_thresholds(host: Host) -> dict[str, Threshold]:
-    """Setting one threshold drops all the defaults, unless they are merged. 0% and 100% switch one off."""
-    config = host.config
-    defaults = {signal: threshold(text) for signal, text in host.release.eviction_hard.items()}
-    merges = config.merge_defaults and "mergeDefaultEvictionSettings" in host.release.features
-    levels = defaults if config.hard is None else {**(defaults if merges else {}), **config.hard}
-    return {signal: level for signal, level in levels.items() if not level.off}
-
-
 def reserved_cpus(host: Host) -> frozenset[int]:
-    return host.config.reserved_cpus if "reservedSystemCPUs" in host.release.features else frozenset()
+    return host.config.reserved_cpus if host.release.has(Feature.RESERVED_SYSTEM_CPUS) else frozenset()
 
 
 def budget(host: Host, resource: str) -> Budget:

@@ -13,6 +13,7 @@ from k8slab.objects.host import Host
 from k8slab.objects.machine import Cpu, Topology
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import ZERO
+from k8slab.objects.release import Feature
 from k8slab.support.results import Result
 
 Cpus = frozenset[int]
@@ -77,10 +78,19 @@ class CpuMap(Result):
 
     @property
     def _has_options(self) -> bool:
-        return "cpuManagerPolicyOptions" in self.host.release.features
+        return self.host.release.has(Feature.CPU_MANAGER_OPTIONS)
 
     def of(self, pod: str, container: str) -> Cpus:
         return self.exclusive.get((pod, container)) or self.shared
+
+    def refusal_of(self, pod: Pod) -> tuple[str, str] | None:
+        """The reason and the message, if this pod cannot have the CPUs that it needs."""
+        try:
+            self.with_pod(pod)
+        except NoCpus as refusal:
+            reason, message = refusal.args
+            return reason, message
+        return None
 
     def with_pod(self, pod: Pod) -> CpuMap:
         """What an init container had can be used again by the containers after it. Upstream: Allocate."""

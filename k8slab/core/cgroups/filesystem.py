@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Mapping
 
-from k8slab.support.errors import InputError, Problem, suggest
+from k8slab.support.errors import Fault, InputError, suggest
 
 ROOT = "/sys/fs/cgroup"
 # Each v1 mount, and what its subsystems do.
@@ -58,7 +58,7 @@ class Filesystem:
             missing = parent
         entries, name = self._folders.get(posixpath.dirname(missing), {}), posixpath.basename(missing)
         if full not in self._folders and (name not in entries or missing != full):
-            raise InputError(Problem("no such file or directory in the model", suggest(name, entries), file=path))
+            raise InputError(Fault("no such file or directory in the model", suggest(name, entries), file=path))
         return full
 
     def ls(self, path: str = ROOT) -> list[str]:
@@ -70,5 +70,5 @@ class Filesystem:
     def cat(self, path: str) -> str:
         full = self._resolve(path)
         if full in self._folders:
-            raise InputError(Problem("this is a directory", "Use ls.", file=path))
+            raise InputError(Fault("this is a directory", "Use ls.", file=path))
         return self._folders[posixpath.dirname(full)][posixpath.basename(full)] or ""

@@ -10,7 +10,7 @@ from k8slab.core.cgroups.settings import for_container, for_pod
 from k8slab.core.qos.classes import BEST_EFFORT, GUARANTEED, qos
 from k8slab.core.qos.requests import peak
 from k8slab.objects.host import Host
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import ZERO, about
 from k8slab.support.results import Result
@@ -97,7 +97,7 @@ def _ranked(scope: str, limit: int, processes: Sequence[Process]) -> OomRanking:
     return OomRanking(scope, limit, tuple(sorted(processes, key=lambda process: -process.score(limit))))
 
 
-def processes_of(pod: Pod, load: Load) -> list[Process]:
+def processes_of(pod: Pod, load: NodeUsage) -> list[Process]:
     found = []
     for container in pod.running_containers:
         if usage := load.metrics[pod.key].containers.get(container.name):
@@ -107,7 +107,7 @@ def processes_of(pod: Pod, load: Load) -> list[Process]:
     return [*found, Process(pod, "pause", 0, PAUSE_ADJ)]
 
 
-def oom_scopes(load: Load) -> Iterator[OomRanking]:
+def oom_scopes(load: NodeUsage) -> Iterator[OomRanking]:
     """Every memory limit on a node, innermost first. The last is the machine's."""
     host, system, everyone = load.host, load.system, list[Process]()
     for pod in load.pods:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from k8slab.core.cgroups.cpu_manager import CpuMap, NoCpus
 from k8slab.core.eviction.critical import make_room
 from k8slab.core.qos.classes import BEST_EFFORT, qos
 from k8slab.core.scheduler.plugins.node_affinity import node_affinity
@@ -20,7 +19,7 @@ MEMORY_PRESSURE = Taint("node.kubernetes.io/memory-pressure", "NoSchedule")
 
 
 @dataclass(frozen=True)
-class Arrival(Result):
+class KubeletAdmission(Result):
     """`reason` is empty if the pod is admitted. `victims` are preempted to make room for it."""
 
     pod: Pod
@@ -46,14 +45,14 @@ def bears_pressure(pod: Pod, conditions: Collection[str]) -> bool:
     return set(conditions) == {"MemoryPressure"} and (qos(pod) != BEST_EFFORT or pod.tolerates(MEMORY_PRESSURE))
 
 
-def arrive(pod: Pod, nodes: Snapshot, conditions: Collection[str], cpus: CpuMap) -> Arrival:
+def arrive(
+    pod: Pod, nodes: Snapshot, conditions: Collection[str], cpu_refusal: tuple[str, str] | None
+) -> KubeletAdmission:
     """Pressure is asked about first, then the CPU manager, and then whether the pod fits. `nodes` holds one node."""
     if not bears_pressure(pod, conditions):
-        return Arrival(pod, "Evicted", f"The node had condition: [{' '.join(sorted(conditions))}]. ")
-    try:
-        cpus.with_pod(pod)
-    except NoCpus as refusal:
-        return Arrival(pod, *refusal.args)
+        return KubeletAdmission(pod, "Evicted", f"The node had condition: [{' '.join(sorted(conditions))}]. ")
+    if cpu_refusal:
+        return KubeletAdmission(pod, *cpu_refusal)
     short, message = {}, ""
     for resource, wanted in {"pods": 1, **checked_requests(pod, nodes)}.items():
         used, size = int(nodes.requested[resource][0]), int(nodes.allocatable[resource][0])
@@ -62,15 +61,17 @@ def arrive(pod: Pod, nodes: Snapshot, conditions: Collection[str], cpus: CpuMap)
             lack = f"{resource}, requested: {wanted}, used: {used}, capacity: {size}"
             message = message or f"Node didn't have enough resource: {lack}"
     misfits = [
-        Arrival(pod, name, f"Predicate {name} failed: {refusal.reason}")
+        KubeletAdmission(pod, name, f"Predicate {name} failed: {refusal.reason}")
         for name, check in (("NodeAffinity", node_affinity), ("NodePorts", node_ports))
         for refusal in check(pod, nodes)
         if refusal.nodes[0]
     ]
     if short and not pod.critical:
-        return Arrival(pod, f"OutOf{next(iter(short))}", message)
+        return KubeletAdmission(pod, f"OutOf{next(iter(short))}", message)
     if misfits or not short:
-        return misfits[0] if misfits else Arrival(pod)
+        return misfits[0] if misfits else KubeletAdmission(pod)
     if (victims := make_room(pod, list(nodes.pods[0].values()), short)) is None:
-        return Arrival(pod, "UnexpectedAdmissionError", "preemption: no set of running pods found to reclaim resources")
-    return Arrival(pod, victims=tuple(victims))
+        return KubeletAdmission(
+            pod, "UnexpectedAdmissionError", "preemption: no set of running pods found to reclaim resources"
+        )
+    return KubeletAdmission(pod, victims=tuple(victims))

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from k8slab.core.eviction.ranking import rank
-from k8slab.core.eviction.signals import Reading, readings, resource_of
+from k8slab.core.eviction.signals import CONDITION_OF, Reading, readings, resource_of
 from k8slab.core.eviction.storage_limits import over_storage_limit
-from k8slab.objects.config import SIGNALS
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import ZERO, spell
 
@@ -31,7 +30,7 @@ def observe(before: Pressure, found: list[Reading], now: float, transition_perio
     crossed = [r for r in found if r.crossed or (r.key in before.due and not r.recovered)]
     since = {r.key: before.since.get(r.key, now) for r in crossed}
     due = frozenset(r.key for r in crossed if now - since[r.key] >= r.grace)
-    seen = {**before.conditions, **{SIGNALS[r.signal]: now for r in crossed}}
+    seen = {**before.conditions, **{CONDITION_OF[r.signal]: now for r in crossed}}
     return Pressure(since, due, {name: last for name, last in seen.items() if now - last < transition_period})
 
 
@@ -49,7 +48,7 @@ class Action:
     victims: tuple[Victim, ...] = ()
 
 
-def act(load: Load, due: list[Reading]) -> Action:
+def act(load: NodeUsage, due: list[Reading]) -> Action:
     """Pods over their own storage limit go first. Then garbage is collected. Only then does one pod go."""
     release, evictable = load.host.release, [pod for pod in load.pods if not pod.critical]
     if over := [(pod, why) for pod in evictable if (why := over_storage_limit(pod, load))]:
@@ -64,7 +63,7 @@ def act(load: Load, due: list[Reading]) -> Action:
     return Action(cause, collects, tuple(Victim(p, grace(p, cause, load), _message(p, cause, load)) for p in first))
 
 
-def grace(pod: Pod, cause: Reading, load: Load) -> int:
+def grace(pod: Pod, cause: Reading, load: NodeUsage) -> int:
     """A hard threshold gives next to no time. After a soft one, evictionMaxPodGracePeriod decides."""
     release, most = load.host.release, load.host.config.max_pod_grace
     if cause.hard:
@@ -74,11 +73,11 @@ def grace(pod: Pod, cause: Reading, load: Load) -> int:
     return max(min(most, pod.grace_seconds) if release.soft_grace_is_a_cap else most, release.hard_eviction_grace)
 
 
-def _frees_garbage(signal: str, load: Load) -> bool:
+def _frees_garbage(signal: str, load: NodeUsage) -> bool:
     return signal.startswith("imagefs") or (signal.startswith("nodefs") and not load.host.node.machine.imagefs)
 
 
-def _message(pod: Pod, cause: Reading, load: Load) -> str:
+def _message(pod: Pod, cause: Reading, load: NodeUsage) -> str:
     wording, resource = load.host.release.wording, resource_of(cause.signal)
     level = cause.level.quantity or cause.threshold
     text = wording["low"].format(resource=resource, threshold=level, left=spell(resource, cause.available))

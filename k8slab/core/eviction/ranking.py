@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from k8slab.core.eviction.signals import Reading, available, capacity_of, readings, resource_of, used_by
+from k8slab.core.eviction.signals import CONDITION_OF, Reading, available, capacity_of, readings, resource_of, used_by
 from k8slab.core.qos.requests import pod_requests
-from k8slab.objects.config import SIGNALS
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import ZERO, about
 from k8slab.support.errors import look_up
@@ -41,7 +40,7 @@ def eviction_order(place: Place) -> tuple[bool, int, int]:
     return place.excess <= 0, place.pod.priority, -place.excess
 
 
-def rank(load: Load, signal: str) -> list[Place]:
+def rank(load: NodeUsage, signal: str) -> list[Place]:
     resource = resource_of(signal)
     places = [
         Place(pod, resource, used_by(pod, load, signal), pod_requests(pod).get(resource, ZERO).value)
@@ -59,7 +58,7 @@ def rank(load: Load, signal: str) -> list[Place]:
 class Eviction(Result):
     """How a node stands on one signal, and who would go first, whether or not a threshold is `crossed`."""
 
-    load: Load
+    load: NodeUsage
     signal: str
     capacity: int
     available: int
@@ -101,7 +100,7 @@ class Eviction(Result):
         return "\n".join(lines)
 
 
-def eviction(load: Load, signal: str = "memory.available") -> Eviction:
-    look_up("eviction signal", signal, SIGNALS)
-    capacity, left = capacity_of(load.host, signal), available(load, signal)
+def eviction(load: NodeUsage, signal: str = "memory.available") -> Eviction:
+    look_up("eviction signal", signal, CONDITION_OF)
+    capacity, left = capacity_of(load, signal), available(load, signal)
     return Eviction(load, signal, capacity, left, tuple(readings(load)), tuple(rank(load, signal)))

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from k8slab.core.cgroups.allocatable import hard_thresholds, pods_share
-from k8slab.objects.config import Threshold
-from k8slab.objects.host import Host
-from k8slab.objects.node_usage import Load
+from k8slab.core.eviction.thresholds import hard_thresholds
+from k8slab.objects.kubelet_config import Threshold
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
+
+# Each eviction signal, and the node condition that it raises.
+CONDITION_OF = {
+    "memory.available": "MemoryPressure",
+    "allocatableMemory.available": "MemoryPressure",
+    "nodefs.available": "DiskPressure",
+    "nodefs.inodesFree": "DiskPressure",
+    "imagefs.available": "DiskPressure",
+    "imagefs.inodesFree": "DiskPressure",
+    "pid.available": "PIDPressure",
+}
 
 
 def resource_of(signal: str) -> str:
@@ -19,7 +29,7 @@ def resource_of(signal: str) -> str:
     return "pids" if signal.startswith("pid") else "ephemeral-storage" if "fs." in signal else "memory"
 
 
-def used_by(pod: Pod, load: Load, signal: str) -> int:
+def used_by(pod: Pod, load: NodeUsage, signal: str) -> int:
     """One pod's part in a signal. With a separate imagefs, the writable layers are there and all else on nodefs."""
     metrics, resource = load.metrics[pod.key], resource_of(signal)
     containers = metrics.containers.values()
@@ -36,16 +46,17 @@ def used_by(pod: Pod, load: Load, signal: str) -> int:
     return layers if signal.startswith("imagefs") else rest
 
 
-def capacity_of(host: Host, signal: str) -> int:
+def capacity_of(load: NodeUsage, signal: str) -> int:
+    host = load.host
     machine, resource = host.node.machine, resource_of(signal)
     if resource == "ephemeral-storage":
         return (signal.startswith("imagefs") and machine.imagefs) or host.node.capacity.get(resource, 0)
     if signal == "allocatableMemory.available":
-        return pods_share(host, "memory")
+        return load.pods_memory_limit
     return {"memory": host.memory, "inodes": machine.inodes, "pids": host.max_pids}[resource]
 
 
-def used_by_host(load: Load, signal: str) -> int:
+def used_by_host(load: NodeUsage, signal: str) -> int:
     system, machine = load.system, load.host.node.machine
     on_nodefs = not machine.imagefs or signal.startswith("nodefs")
     on_imagefs = not machine.imagefs or signal.startswith("imagefs")
@@ -57,10 +68,10 @@ def used_by_host(load: Load, signal: str) -> int:
     }[resource_of(signal)]
 
 
-def available(load: Load, signal: str) -> int:
+def available(load: NodeUsage, signal: str) -> int:
     """Capacity less what is in use. For memory that is the working set. Upstream: makeSignalObservations."""
     used = used_by_host(load, signal) + sum(used_by(pod, load, signal) for pod in load.pods)
-    return max(capacity_of(load.host, signal) - used, 0)
+    return max(capacity_of(load, signal) - used, 0)
 
 
 @dataclass(frozen=True)
@@ -97,7 +108,7 @@ class Reading:
         return f"{self.signal} is {left}, {side} the {'hard' if self.hard else 'soft'} threshold of {level}"
 
 
-def readings(load: Load) -> list[Reading]:
+def readings(load: NodeUsage) -> list[Reading]:
     """Memory comes first. The hard memory threshold is also held against the pods' total."""
     host, config = load.host, load.host.config
     hard, reclaim = hard_thresholds(host), dict(config.minimum_reclaim)
@@ -109,6 +120,6 @@ def readings(load: Load) -> list[Reading]:
     found = [
         Reading(signal, is_hard, level, grace, size, available(load, signal), reclaim.get(signal, Threshold()).of(size))
         for signal, is_hard, level, grace in levels
-        if (size := capacity_of(host, signal))
+        if (size := capacity_of(load, signal))
     ]
     return sorted(found, key=lambda reading: resource_of(reading.signal) != "memory")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from k8slab.core.eviction.signals import used_by
 from k8slab.core.qos.requests import pod_limits
-from k8slab.objects.node_usage import Load
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 
 
-def over_storage_limit(pod: Pod, load: Load) -> str:
+def over_storage_limit(pod: Pod, load: NodeUsage) -> str:
     """The kubelet's message, or nothing. Upstream: localStorageEviction."""
     metrics, separate = load.metrics[pod.key], bool(load.host.node.machine.imagefs)
     for volume in pod.volumes:

@@ -6,7 +6,6 @@ import posixpath
 from dataclasses import dataclass
 
 from k8slab.core.namespaces.network import Network
-from k8slab.manifests.behaviour import listeners
 from k8slab.objects.pod import Container, Pod
 from k8slab.support.errors import look_up
 from k8slab.support.results import Result, listed
@@ -27,17 +26,17 @@ def holder(pod: Pod, member: str, kind: str) -> str:
 
 
 @dataclass(frozen=True)
-class Process:
+class VisibleProcess:
     pid: int
     parent: int  # 0 if the parent is outside this PID namespace
     name: str
 
 
 @dataclass(frozen=True)
-class Processes(Result):
+class ProcessList(Result):
     """What `ps` shows. Each container runs one process, which has its name. The numbers above 1 are examples."""
 
-    processes: tuple[Process, ...]
+    processes: tuple[VisibleProcess, ...]
 
     def __str__(self) -> str:
         return "\n".join(["  PID  PPID  COMMAND", *(f"{p.pid:5} {p.parent:5}  {p.name}" for p in self.processes)])
@@ -75,20 +74,22 @@ class Sandbox(Result):
             return self.pod.node_name or "(the node's name)"
         return self.pod.hostname or self.pod.name[:63].rstrip("-.")
 
-    def ps(self, member: str) -> Processes:
+    def ps(self, member: str) -> ProcessList:
         """The parent of every container, and of pause, is the runtime's shim on the host."""
         owner = self.holder(member, "pid")
         if owner == HOST:
-            host = [Process(n * 300 or 1, min(n, 1), name) for n, name in enumerate(_ON_THE_HOST)]
-            pods = [Process(host[-1].pid + 20 * n, host[-1].pid, name) for n, name in enumerate(self.members, 1)]
-            return Processes((*host, *pods))
-        return Processes(tuple(Process(1 + 6 * n, 0, name) for n, name in enumerate(self.groups("pid")[owner])))
+            host = [VisibleProcess(n * 300 or 1, min(n, 1), name) for n, name in enumerate(_ON_THE_HOST)]
+            pods = [VisibleProcess(host[-1].pid + 20 * n, host[-1].pid, name) for n, name in enumerate(self.members, 1)]
+            return ProcessList((*host, *pods))
+        return ProcessList(
+            tuple(VisibleProcess(1 + 6 * n, 0, name) for n, name in enumerate(self.groups("pid")[owner]))
+        )
 
     @property
     def network(self) -> Network:
         """After each container in turn has tried to open the ports in its `k8slab/listen.NAME` annotation."""
         network = Network()
-        for container, port in listeners(self.pod):
+        for container, port in self.pod.listeners:
             network = network.listen(self.pod, container, port)
         return network
 

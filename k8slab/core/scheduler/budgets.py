@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from k8slab.core.scheduler.plugins.pod_topology_spread import CONTROLLERS
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 from k8slab.objects.workload import share_of
 
 
@@ -15,7 +15,7 @@ def covers(budget: PodDisruptionBudget, pod: Pod) -> bool:
     return budget.namespace == pod.namespace and budget.selector.matches(pod.labels)
 
 
-def disruptions_allowed(budget: PodDisruptionBudget, pods: Iterable[Pod], others: Surroundings) -> int:
+def disruptions_allowed(budget: PodDisruptionBudget, pods: Iterable[Pod], others: ObjectStore) -> int:
     """The stated status; or else the healthy pods beyond those that must stay. Upstream: the disruption controller."""
     if budget.allowed is not None:
         return budget.allowed

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim, StorageClass
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 
 NO_PROVISIONER = "kubernetes.io/no-provisioner"
 _DEFAULT = "storageclass.kubernetes.io/is-default-class"
@@ -17,17 +17,17 @@ def claim_keys(pod: Pod) -> Iterator[tuple[str, None]]:
     return ((f"{pod.namespace}/{volume.claim}", None) for volume in pod.volumes if volume.claim)
 
 
-def claims_of(pod: Pod, others: Surroundings) -> list[PersistentVolumeClaim]:
+def claims_of(pod: Pod, others: ObjectStore) -> list[PersistentVolumeClaim]:
     return [claim for key, _ in claim_keys(pod) if (claim := others.get(PersistentVolumeClaim, key))]
 
 
-def class_of(claim: PersistentVolumeClaim, others: Surroundings) -> StorageClass | None:
+def class_of(claim: PersistentVolumeClaim, others: ObjectStore) -> StorageClass | None:
     if claim.storage_class is not None:
         return others.get(StorageClass, claim.storage_class)
     return next((c for c in others.all(StorageClass) if c.annotations.get(_DEFAULT) == "true"), None)
 
 
-def waits_for_pod(claim: PersistentVolumeClaim, others: Surroundings) -> bool:
+def waits_for_pod(claim: PersistentVolumeClaim, others: ObjectStore) -> bool:
     found = class_of(claim, others)
     return not claim.volume and found is not None and found.waits_for_pod
 
@@ -36,7 +36,7 @@ def reaches(node: Node, volume: PersistentVolume) -> bool:
     return volume.node_terms is None or any(term.matches(node) for term in volume.node_terms)
 
 
-def suitable(claim: PersistentVolumeClaim, others: Surroundings) -> list[PersistentVolume]:
+def suitable(claim: PersistentVolumeClaim, others: ObjectStore) -> list[PersistentVolume]:
     """The free volumes that would do, smallest first; or the one kept for this claim. Upstream: FindMatchingVolume."""
     found = class_of(claim, others)
     name = found.name if found else claim.storage_class or ""
@@ -60,7 +60,7 @@ def matches_on(node: Node, wanted: dict[str, list[PersistentVolume]]) -> dict[st
     return taken
 
 
-def wanted_by(pod: Pod, others: Surroundings) -> dict[str, list[PersistentVolume]]:
+def wanted_by(pod: Pod, others: ObjectStore) -> dict[str, list[PersistentVolume]]:
     """The suitable volumes for each claim that waits for this pod, smallest claim first."""
     waiting = [claim for claim in claims_of(pod, others) if waits_for_pod(claim, others)]
     return {claim.key: suitable(claim, others) for claim in sorted(waiting, key=lambda claim: claim.size)}

@@ -13,7 +13,7 @@ from k8slab.core.scheduler.snapshot import Column, Snapshot
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Amounts
 from k8slab.objects.selectors import Labels
-from k8slab.support.errors import InputError, Problem
+from k8slab.support.errors import Fault, InputError
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def own_filter(name: str, rule: Callable[[Pod, NodeInfo], object]) -> Filter:
             verdict = rule(pod, _info(nodes, index))
             if not isinstance(verdict, bool | np.bool_ | str) or verdict == "":
                 cause = f"the filter {name} gave {verdict!r} for {nodes.names[index]}"
-                raise InputError(Problem(cause, "Return True, False, or a reason in words."))
+                raise InputError(Fault(cause, "Return True, False, or a reason in words."))
             reasons.append(verdict if isinstance(verdict, str) else "" if verdict else f"node(s) failed {name}")
         for reason in dict.fromkeys(filter(None, reasons)):
             yield Refusal(np.array([each == reason for each in reasons]), reason)
@@ -60,7 +60,7 @@ def own_score(name: str, rule: Callable[[Pod, NodeInfo], object]) -> Score:
             score = rule(pod, _info(nodes, index))
             if not isinstance(score, Real) or not 0 <= float(score) <= top:
                 cause = f"the score {name} gave {score!r} for {nodes.names[index]}"
-                raise InputError(Problem(cause, f"Return a number from 0 to {top}."))
+                raise InputError(Fault(cause, f"Return a number from 0 to {top}."))
             scores.append(int(float(score)))
         return np.array(scores, dtype=np.int64)
 

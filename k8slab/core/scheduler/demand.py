@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from k8slab.core.qos.requests import pod_requests
+from k8slab.objects.meta import changed
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import Amounts, Quantities, Quantity, amount, amounts, spell
 from k8slab.objects.release import Release
@@ -24,13 +25,13 @@ class Demand:
 
 def demand(pod: Pod, release: Release) -> Demand:
     if release.rounds_each_container:
-        pod = pod.but(containers=tuple(map(_rounded, pod.containers)))
-    settled = pod if release.counts_started_init else pod.but(init_containers=())
+        pod = changed(pod, containers=tuple(map(_rounded, pod.containers)))
+    settled = pod if release.counts_started_init else changed(pod, init_containers=())
     asked = _total(pod, {})
     held = asked if settled is pod else _total(settled, {})
     if pod.resources and pod.resources.requests:  # a pod-level request is scored only once the pod is bound
         missing = {resource: extra for resource, extra in STAND_IN.items() if resource not in held}
-        return Demand(asked, _total(pod.but(resources=None), STAND_IN), held, _total(pod, missing))
+        return Demand(asked, _total(changed(pod, resources=None), STAND_IN), held, _total(pod, missing))
     padded = _total(settled, STAND_IN)
     return Demand(asked, padded, held, padded)
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from k8slab.core.scheduler.custom import NodeInfo, own_filter, own_score
 from k8slab.core.scheduler.plugin import Filter, Score
 from k8slab.core.scheduler.registry import FILTERS, SCORES
-from k8slab.objects.config import PluginSet, ProfileConfig
 from k8slab.objects.pod import Pod
-from k8slab.objects.release import Release
-from k8slab.support.errors import InputError, Problem, look_up
+from k8slab.objects.release import Feature, Release
+from k8slab.objects.scheduler_config import PluginSet, ProfileConfig
+from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.results import Result, listed
 
 Rule = Callable[[Pod, NodeInfo], object]
@@ -55,7 +55,7 @@ class Profile(Result):
         for name, weight in weights.items():
             look_up("score in this profile", name, self.weights)
             if not isinstance(weight, int) or not 0 <= weight < 2**31:
-                raise InputError(Problem(f"{name} cannot have the weight {weight!r}", "Give a whole number from 0."))
+                raise InputError(Fault(f"{name} cannot have the weight {weight!r}", "Give a whole number from 0."))
         return replace(self, scores=tuple(replace(s, weight=weights.get(s.name, s.weight)) for s in self.scores))
 
     def without(self, *names: str) -> Profile:
@@ -91,7 +91,7 @@ def default_profile(release: Release) -> Profile:
 
 def configured(config: ProfileConfig, release: Release) -> Profile:
     """The profile that a KubeSchedulerConfiguration describes."""
-    if "profiles" not in release.features:
+    if not release.has(Feature.SCHEDULER_PROFILES):
         config.source.warn("", f"Kubernetes {release.version} has no scheduler profiles, so its defaults are used")
         return replace(default_profile(release), name=config.name, percentage=config.percentage)
     families = dict.fromkeys(map(_family, release.filters), 1)

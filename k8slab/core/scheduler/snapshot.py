@@ -15,7 +15,7 @@ from k8slab.core.scheduler.demand import Demand, demand
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import DEFAULT, Release
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 
 Column: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -32,13 +32,13 @@ class Snapshot:
         self,
         nodes: Iterable[Node],
         pods: Iterable[Pod] = (),
-        others: Surroundings | None = None,
+        others: ObjectStore | None = None,
         release: Release = DEFAULT,
     ) -> None:
         self.nodes = sorted(nodes, key=lambda node: node.name)
         self.names = tuple(node.name for node in self.nodes)
         self.position = {name: index for index, name in enumerate(self.names)}
-        self.others, self.release = others or Surroundings(), release
+        self.others, self.release = others or ObjectStore(), release
         self.allocatable: dict[str, Column] = defaultdict(self.zeros)
         self.requested: dict[str, Column] = defaultdict(self.zeros)
         self.padded: dict[str, Column] = defaultdict(self.zeros)  # with stand-ins for missing requests

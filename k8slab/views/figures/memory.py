@@ -9,9 +9,8 @@ from matplotlib.lines import Line2D
 from k8slab.cluster.node_view import SignalHistory
 from k8slab.core.cgroups.oom import OomRanking
 from k8slab.core.eviction.ranking import Eviction
-from k8slab.core.eviction.signals import resource_of
+from k8slab.core.eviction.signals import CONDITION_OF, resource_of
 from k8slab.core.qos.classes import qos
-from k8slab.objects.config import SIGNALS
 from k8slab.objects.quantity import Gi, Mi, about
 from k8slab.support.errors import InputError
 from k8slab.views import theme
@@ -165,10 +164,12 @@ def history(found: SignalHistory) -> Figure:
         entries[f"{'hard' if hard else 'soft'} threshold"] = ax.axhline(
             level / unit, color=RED if hard else ORANGE, linestyle="--" if hard else ":"
         )
-    changes = [e.time for e in found.events.only("ConditionChanged") if e.message.startswith(SIGNALS[found.signal])]
+    changes = [
+        e.time for e in found.events.only("ConditionChanged") if e.message.startswith(CONDITION_OF[found.signal])
+    ]
     for start, stop in zip(changes[::2], [*changes[1::2], end], strict=False):
         ax.axvspan(start, stop, color=tint(ORANGE, 0.16), zorder=0)
-        entries[SIGNALS[found.signal]] = tint(ORANGE, 0.16)
+        entries[CONDITION_OF[found.signal]] = tint(ORANGE, 0.16)
     top, taken = max(*values, *(level / unit for level in levels.values()), 1), [-end] * 3
     for event in found.events.only(*_MARKS):
         sign, colour, words = _MARKS[event.reason]

@@ -7,6 +7,7 @@ from k8slab.core.qos.requests import effective_requests
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.core.scheduler.twins import Twins
+from k8slab.objects.meta import changed
 from k8slab.support.dice import Dice
 from tests import generate
 
@@ -81,7 +82,7 @@ def test_the_shortcut_for_twins_picks_what_the_cycle_picks(release, seed):
     profile = k8slab.profile(dice.pick([None, PACKING]), release)
     for row in range(4):
         model = cluster.admit(generate.pod(dice, "twin")).pod
-        for pod in (model.but(name=f"twin-{row}-{number}") for number in range(20)):
+        for pod in (changed(model, name=f"twin-{row}-{number}") for number in range(20)):
             full, quick = schedule(pod, nodes, profile, seed), twins.choose(pod, nodes, profile)
             if quick:
                 assert (nodes.names[quick[0]], quick[1]) == (full.node, full.searched)

@@ -8,8 +8,8 @@ import numpy as np
 
 from k8slab.core.scheduler.plugin import Filter, Refusal, Score, rounded, truncated
 from k8slab.core.scheduler.snapshot import Column, Snapshot
-from k8slab.objects.config import Strategy
 from k8slab.objects.pod import Pod
+from k8slab.objects.scheduler_config import Strategy
 
 _ALWAYS = {"cpu": 0, "memory": 0, "ephemeral-storage": 0}
 _USUAL = Strategy()

@@ -14,7 +14,7 @@ from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.storage import CSINode, PersistentVolume
-from k8slab.objects.store import Surroundings
+from k8slab.objects.store import ObjectStore
 
 # kind -> its old provisioner's short name, the CSI driver that replaced it, and its usual limit
 IN_TREE = {
@@ -26,7 +26,7 @@ _KINDS = {f"kubernetes.io/{short}": kind for kind, (short, _, _) in IN_TREE.item
 _REASON = "node(s) exceed max volume count"
 
 
-def attachments(pod: Pod, others: Surroundings) -> Iterator[tuple[str, str]]:
+def attachments(pod: Pod, others: ObjectStore) -> Iterator[tuple[str, str]]:
     """The kind (or CSI driver) and identity of each disk. A claim with no volume yet counts as one to come."""
     yield from ((volume.disk.kind, volume.disk.id) for volume in pod.volumes if volume.disk)
     for claim in claims_of(pod, others):

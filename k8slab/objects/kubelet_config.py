@@ -1,7 +1,8 @@
-"""The settings of the kubelet and of the scheduler."""
+"""The settings of the kubelet."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from k8slab.objects.meta import Object
-from k8slab.objects.placement import Spread
 from k8slab.objects.quantity import Amounts, Quantity
+from k8slab.support.errors import InputError
 
-# Each eviction signal, and the node condition that it raises.
-SIGNALS = {
-    "memory.available": "MemoryPressure",
-    "allocatableMemory.available": "MemoryPressure",
-    "nodefs.available": "DiskPressure",
-    "nodefs.inodesFree": "DiskPressure",
-    "imagefs.available": "DiskPressure",
-    "imagefs.inodesFree": "DiskPressure",
-    "pid.available": "PIDPressure",
-}
+# What a threshold can be set on.
+SIGNALS = (
+    "memory.available",
+    "allocatableMemory.available",
+    "nodefs.available",
+    "nodefs.inodesFree",
+    "imagefs.available",
+    "imagefs.inodesFree",
+    "pid.available",
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,18 @@ class Threshold:
 
     quantity: Quantity | None = None
     percent: float = 0
+
+    @staticmethod
+    def parse(value: str | float) -> Threshold:
+        text = str(value).strip()
+        if not text.endswith("%"):
+            quantity = Quantity.parse(text)
+            if quantity.nanos < 0:
+                raise InputError(f"{text} is negative")
+            return Threshold(quantity)
+        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,9})?%|\.[0-9]{1,9}%", text) or float(text[:-1]) > 100:
+            raise InputError(f"{text[:40]!r} is not a percentage from 0% to 100%")
+        return Threshold(percent=float(text[:-1]))
 
     @property
     def off(self) -> bool:
@@ -77,35 +90,3 @@ class KubeletConfig(Object):
     max_pod_grace: int = 0
     minimum_reclaim: Mapping[str, Threshold] = field(default_factory=dict)
     transition_period: float = 300
-
-
-@dataclass(frozen=True)
-class Strategy:
-    """How NodeResourcesFit scores."""
-
-    type: str = "LeastAllocated"
-    weights: tuple[tuple[str, int], ...] = (("cpu", 1), ("memory", 1))
-    shape: tuple[tuple[int, int], ...] = ()  # (percent used, score from 0 to 10)
-
-
-@dataclass(frozen=True)
-class PluginSet:
-    enabled: Mapping[str, int] = field(default_factory=dict)  # name -> weight
-    disabled: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class ProfileConfig(Object):
-    """One of a KubeSchedulerConfiguration's `profiles`. Its `name` is the `schedulerName`."""
-
-    namespaced = False
-
-    everywhere: PluginSet = field(default_factory=PluginSet)  # multiPoint
-    filter: PluginSet = field(default_factory=PluginSet)
-    score: PluginSet = field(default_factory=PluginSet)
-    post_filter: PluginSet = field(default_factory=PluginSet)
-    percentage: int = 0
-    strategy: Strategy = field(default=Strategy())
-    balanced: tuple[str, ...] = ("cpu", "memory")
-    hard_affinity_weight: int = 1
-    default_spread: tuple[Spread, ...] | None = None  # None leaves the system's defaults
