@@ -1,7 +1,12 @@
 import pytest
+from hypothesis import HealthCheck, settings
 
 from k8slab.cli.main import main
 from k8slab.support.errors import collected
+
+# The same examples in every run, and no check that depends on the machine's speed.
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

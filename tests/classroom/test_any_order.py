@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -131,11 +131,4 @@ class Week(RuleBasedStateMachine):
 
 
 TestWeek = Week.TestCase
-TestWeek.settings = settings(
-    derandomize=True,
-    database=None,
-    max_examples=25,
-    stateful_step_count=25,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+TestWeek.settings = settings(max_examples=25, stateful_step_count=25)
