@@ -35,9 +35,11 @@ class Api:
     def time(self) -> float:
         return self.epoch + self.clock.now
 
-    def say(self, component: str, reason: str, about: Object, message: str, via: str = "") -> None:
+    def say(self, component: str, reason: str, about: Object, message: str, via: str = "", condition: str = "") -> None:
         node = about.node_name if isinstance(about, Pod) else about.name if about.kind == "Node" else ""
-        self.events.append(Event(self.clock.now, component, reason, about.kind, about.title, message, node, via))
+        self.events.append(
+            Event(self.clock.now, component, reason, about.kind, about.title, message, node, via, condition)
+        )
 
     def put(self, new: Object) -> None:
         old = self.objects.get(type(new), new.key)

@@ -19,6 +19,7 @@ class Event(NamedTuple):
     message: str
     node: str = ""
     via: str = ""  # the interface that the component called: CRI, CNI, CSI or etcd
+    condition: str = ""  # of a ConditionChanged event: which of the node's conditions, such as MemoryPressure
 
     def __str__(self) -> str:
         return f"{clock(self.time):>7}  {self.component}: {self.reason} {self.name}. {self.message}".rstrip()

@@ -123,7 +123,7 @@ class Monitor:
                 self.api.say("kubelet", "ThresholdCrossed", self.kubelet.node, str(reading))
         for name in sorted(before.conditions.keys() ^ self.pressure.conditions.keys()):
             node, status = self.kubelet.node, str(name in self.pressure.conditions)
-            self.api.say("kubelet", "ConditionChanged", node, f"{name}={status}")
+            self.api.say("kubelet", "ConditionChanged", node, f"{name}={status}", condition=name)
             self.api.put(replace(node, conditions={**node.conditions, name: status}))
 
 
