@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from k8slab.support.errors import Fault, InputError, look_up
@@ -14,13 +17,21 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Views(Generic[T]):
     """The first view that is registered for a type is its usual one."""
 
-    def __init__(self, verb: str) -> None:
+    def __init__(self, verb: str, package: str = "") -> None:
         self.verb = verb
-        self.known: dict[type, dict[str, Callable[..., T]]] = {}
+        self._package = package
+        self._registered: dict[type, dict[str, Callable[..., T]]] = {}
+
+    @cached_property
+    def known(self) -> dict[type, dict[str, Callable[..., T]]]:
+        if self._package:
+            for module in pkgutil.iter_modules(import_module(self._package).__path__):
+                import_module(f"{self._package}.{module.name}")
+        return self._registered
 
     def of(self, kind: type, name: str = "") -> Callable[[F], F]:
         def register(view: F) -> F:
-            self.known.setdefault(kind, {})[name] = view
+            self._registered.setdefault(kind, {})[name] = view
             return view
 
         return register

@@ -40,7 +40,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False, "axes.spines.right": False, "hatch.linewidth": 0.6,
 }  # fmt: skip
 
-plots: Views[Figure] = Views("plot")
+plots: Views[Figure] = Views("plot", "k8slab.views.figures")
 
 
 def themed() -> AbstractContextManager[None]:

@@ -22,7 +22,7 @@ def table(result: object, view: str | None = None) -> pd.DataFrame:
 
 def plot(result: object, view: str | None = None, **options: Any) -> Figure:
     """A result as a matplotlib Figure. Some results have several views, such as `plot(decision, "filters")`."""
-    from k8slab.views.figures import bars, cgroups, cpu, events, formulas, memory, placements, pods, scheduling  # noqa: F401
+    from k8slab.views.figures import bars
     from k8slab.views.theme import plots, themed
 
     with themed():

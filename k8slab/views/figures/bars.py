@@ -8,14 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from k8slab.cluster.controllers.endpoints import Traffic
-from k8slab.cluster.questions.drain import Drain
-from k8slab.cluster.questions.fit import Fit
 from k8slab.views import theme
 from k8slab.views.theme import (
     BLUE,
-    plots,
-    short,
 )
 
 _MOST_ROWS = 24
@@ -46,19 +41,3 @@ def two_bars(title: str, panels: Mapping[str, Mapping[str, float]]) -> Figure:
     ):
         _bars_on(ax, counts, unit)
     return figure
-
-
-@plots.of(Traffic)
-def traffic(found: Traffic) -> Figure:
-    return bars(f"Requests to {short(found.service)}, with {found.mode}", found.counts, "requests", found)
-
-
-@plots.of(Fit)
-def fit(found: Fit) -> Figure:
-    room = dict(sorted(found.room.items(), key=lambda item: -item[1]))
-    return bars(f"Room for {found.copies} more of {short(found.pod.title)}", room, "copies", found)
-
-
-@plots.of(Drain)
-def drain(found: Drain) -> Figure:
-    return bars(found.summary, found.counts, "pods", "")

@@ -1,4 +1,4 @@
-"""The cgroup tree, and the way from capacity to allocatable."""
+"""The cgroup tree."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from matplotlib.figure import Figure
 
-from k8slab.core.cgroups.allocatable import Allocatable, steps
 from k8slab.core.cgroups.files import Controls
 from k8slab.core.cgroups.tree import Cgroup, CgroupTree
 from k8slab.objects.quantity import about
@@ -16,7 +15,7 @@ from k8slab.support.errors import look_up
 from k8slab.views import theme
 from k8slab.views.figures.boxes import Point, box, lines
 from k8slab.views.graphs import cgroup_graph
-from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, ORANGE, PURPLE, RED, plots, short
+from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, plots, short
 
 _COLUMN = {"root": 0, "host": 1, "node": 1, "class": 2, "pod": 3, "pause": 4, "container": 4}
 _OPEN_UP_TO, _PODS_PER_CLASS = 18, 6  # rows of containers; and pods under one parent, once the tree is folded
@@ -97,41 +96,4 @@ def tree(found: CgroupTree, subsystem: str = "all", highlight: str = "") -> Figu
         colour = CLASS_COLOURS.get(cgroup.qos, BLUE if cgroup.level == "node" else GREY)
         box(ax, places[cgroup.path], labels[cgroup.path], colour, cgroup.path == keep, "left", size=8)
     theme.key(figure, {name: {"facecolor": theme.tint(c, 0.25), "edgecolor": c} for name, c in CLASS_COLOURS.items()})
-    return figure
-
-
-@plots.of(Allocatable)
-def waterfall(found: Allocatable) -> Figure:
-    budgets = {resource: budget for resource, budget in found.budgets.items() if resource != "pid"}
-    names = [name for name in steps(found.budgets["pid"]) if name != "other" or any(b.other for b in budgets.values())]
-    figure = theme.picture(f"{found.host.node.name}: from capacity to allocatable", 2.3, found)
-    for ax, (resource, budget) in zip(
-        figure.subplots(1, len(budgets), sharey=True, squeeze=False)[0], budgets.items(), strict=True
-    ):
-        level = budget.capacity
-        for row, (name, colour) in enumerate(zip(names, (PURPLE, ORANGE, RED, GREY), strict=False), start=1):
-            level -= (taken := steps(budget)[name])
-            ax.barh(row, taken, 0.7, level, color=colour, edgecolor=colour, linewidth=0.8 * bool(taken))
-            ax.annotate(
-                f"−{about(resource, taken)}" * bool(taken),
-                (max(level, budget.capacity * 0.45), row),
-                (-4, 0),
-                textcoords="offset points",
-                ha="right",
-                va="center",
-            )
-        for row, number, colour in ((0, budget.capacity, GREY), (len(names) + 1, budget.allocatable, BLUE)):
-            ax.barh(row, number, 0.7, color=colour)
-            inside = number > budget.capacity * 0.45
-            ax.annotate(
-                about(resource, number),
-                (0 if inside else number, row),
-                (5, 0),
-                textcoords="offset points",
-                va="center",
-                color="white" if inside else theme.INK,
-            )
-        theme.rows_of(ax, ["capacity", *names, "allocatable"])
-        ax.set(title=resource, xticks=[], xlim=(0, max(budget.capacity, 1) * 1.04))
-        ax.spines["bottom"].set_visible(False)
     return figure

@@ -1,4 +1,4 @@
-"""A node that runs short: the kernel's choice, the kubelet's ranking, and a signal over time."""
+"""The kubelet's ranking, and a signal over time."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from k8slab.cluster.node_view import SignalHistory
-from k8slab.core.cgroups.oom import OomRanking
 from k8slab.core.eviction.ranking import Eviction
 from k8slab.core.eviction.signals import CONDITION_OF, resource_of
 from k8slab.core.qos.classes import qos
@@ -16,7 +15,6 @@ from k8slab.support.errors import InputError
 from k8slab.views import theme
 from k8slab.views.theme import (
     BLUE,
-    CLASS_COLOURS,
     GREEN,
     GREY,
     INK,
@@ -37,40 +35,6 @@ def _unit(resource: str, largest: float) -> tuple[int, str]:
     if resource in ("pids", "inodes"):
         return 1, resource
     return (Gi, "GiB") if largest > 20 * Gi else (Mi, "MiB")
-
-
-@plots.of(OomRanking)
-def oom(found: OomRanking) -> Figure:
-    shown = [p for p in found.processes if p.memory or p.container != "pause"][:_MOST] or list(found.processes[:1])
-    verb = "kills" if found.exhausted else "would kill"
-    title = f"If {short(found.scope)} runs out of memory, the kernel {verb} {short(found.victim.name, 40)}"
-    figure = theme.picture(
-        title.replace("If ", "").replace(" runs out of memory, the", " is out of memory. The")
-        if found.exhausted
-        else title,
-        0.32 * len(shown) + 0.95,
-        found,
-    )
-    ax = figure.subplots()
-    colours = [CLASS_COLOURS[qos(p.pod)] if p.pod else GREY for p in shown]
-    starts = [p.adjust for p in shown]
-    ax.barh(range(len(shown)), [p.score(found.limit) - p.adjust for p in shown], 0.66, starts, color=colours)
-    mark = ax.scatter(starts, range(len(shown)), marker="|", s=190, color=INK, zorder=3)
-    for row, p in enumerate(shown):
-        score = round(p.score(found.limit))
-        theme.beside(ax, row, f"{p.adjust} + {score - p.adjust} = {score}", fontweight="normal" if row else "bold")
-    theme.rows_of(ax, [p.name for p in shown])
-    ax.set(
-        xlim=(-1060, max(1100, shown[0].score(found.limit) + 40)),
-        xlabel=f"score: oom_score_adj + thousandths of {about('memory', found.limit)} in use",
-    )
-    ax.grid(axis="x", color=PALE)
-    ax.set_axisbelow(True)
-    theme.key(
-        figure,
-        {"oom_score_adj": mark, **{n: c for n, c in {**CLASS_COLOURS, "the host": GREY}.items() if c in colours}},
-    )
-    return figure
 
 
 @plots.of(Eviction)

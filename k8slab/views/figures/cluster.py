@@ -1,4 +1,4 @@
-"""What is requested on each node."""
+"""What is requested on each node, and where traffic goes."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from k8slab.cluster.cluster import Cluster
+from k8slab.cluster.controllers.endpoints import Traffic
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.questions.compare import Comparison
 from k8slab.core.qos.classes import qos
@@ -16,6 +17,7 @@ from k8slab.core.qos.requests import effective_requests
 from k8slab.objects.pod import Pod
 from k8slab.support.results import counted
 from k8slab.views import theme
+from k8slab.views.figures.bars import bars
 from k8slab.views.theme import (
     CLASS_COLOURS,
     PALE,
@@ -110,3 +112,8 @@ def comparison(found: Comparison) -> Figure:
     return _fill_curves(
         "One workload, placed afresh", {name: each.fill for name, each in found.outcomes.items()}, found
     )
+
+
+@plots.of(Traffic)
+def traffic(found: Traffic) -> Figure:
+    return bars(f"Requests to {short(found.service)}, with {found.mode}", found.counts, "requests", found)
