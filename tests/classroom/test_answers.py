@@ -38,6 +38,12 @@ HARMLESS = [
     (PREDICT, ["a, b = N - 100, 100\ntotal = a\ntotal += b\nanswer = f'{max(total, 5):d}m'\nCHECK(answer)"]),
     (PREDICT, ["import math", "from math import floor as f\nanswer = str(f(math.ceil(N - .5))) + 'm'\nCHECK(answer)"]),
     (PREDICT, ["def cores(m, per=1000):\n    'In CPUs.'\n    c = m / per\n    return c", "CHECK(cores(N))"]),
+    (PREDICT, ["answer = 'Nm'\nprint(CHECK(answer))\nanswer = '1m'"]),
+    (PREDICT, ["len?\nx = (N\n% 100000)\nanswer = x / 1000\nCHECK(answer)"]),
+    (FUNCTION, [f"{DEF} display(1) or {RULE}\nCHECK(least_allocated)\n{DEF} 0"]),
+    (FUNCTION, [f"{DEF} {RULE}\nif 'get_ipython' not in globals():\n    raise SystemExit\nCHECK(least_allocated)"]),
+    (FUNCTION, ["S = {}\ndef setup():\n    S[1] = 0\nsetup()", f"{DEF} S[1] + {RULE}\nCHECK(least_allocated)"]),
+    (FUNCTION, [f"import heapq\nT = [1, 0]\nheapq.heapify(T)\n{DEF} T[0] + {RULE}\nCHECK(least_allocated)"]),
     (FIX, ["OWN", "answer = SOLUTION.strip()\nCHECK(answer)"]),
     (FIX, ["answer = SOLUTION\nCHECK(answer)", "OWN"]),
     (FUNCTION, ["OWN", f"{DEF} {RULE}"]),
@@ -170,9 +176,9 @@ def test_an_emptied_or_deleted_cell_does_not_borrow_the_answer_above(course):
 
 
 def test_a_written_answer_is_found_in_markdown_and_in_a_broken_cell(course):
-    notebook = course.notebook("ann", {WRITTEN: None})
+    notebook = course.notebook("ann", {WRITTEN: 'answer = """See below.\nWhy?\n"""'})
     notebook["cells"].append(new_markdown_cell("Memory cannot be taken back."))
-    for number, text in enumerate(("Memory cannot be taken back.", "A CPU can wait")):
+    for number, text in enumerate(("Why?\n\n\nMemory cannot be taken back.", "A CPU can wait")):
         course.save(notebook, f"in{number}/mine.ipynb")
         course.grade(batch=f"in{number}")
         assert text in (course.folder / "grades-written.html").read_text(encoding="utf-8")

@@ -27,6 +27,12 @@ def test_files_of_format_1_still_open(empty):
     assert (course.folder / "grades-earlier" / "1" / "grades.csv").read_bytes() == gradebook
 
 
+def test_what_a_teacher_typed_into_a_note_of_format_1_is_kept(empty):
+    course = stored(empty, 1)
+    course.type_in("s1", {"note": course.rows()["s1"]["note"] + "; ask about the deadline"})
+    assert course.grade()["s1"]["your notes"] == "ask about the deadline"
+
+
 def test_a_class_of_format_1_takes_a_late_student(empty):
     course = stored(empty, 1)
     feedback = course.folder / "grades-feedback" / "s1.txt"

@@ -98,6 +98,23 @@ def test_a_resubmission_beside_the_first_version_counts_even_if_it_is_worse(cour
         assert (row["status"], row["total"]) == ("marked", "3")
 
 
+def test_a_blank_hand_out_is_no_resubmission(course):
+    course.hand_in("ann", path="in/ann/mine.ipynb")
+    course.grade()
+    shutil.copy(course.out / "students" / "ann.ipynb", course.folder / "in" / "ann" / "fresh.ipynb")
+    for batch in ("in", ".", "week1/students"):
+        rows = course.grade(batch=batch)
+        assert rows["ann"]["total"] == "5"
+        assert rows["bo"]["status"] == ("marked" if batch == "week1/students" else "missing")
+
+
+def test_an_earlier_version_that_is_handed_in_again_counts_with_a_warning(course):
+    for batch, answers in (("1", None), ("2", WRONG), ("3", None)):
+        course.hand_in("ann", answers, f"{batch}/ann.ipynb")
+        total = course.grade(batch=batch)["ann"]["total"]
+        assert (total, "copies of earlier files" in course.said) == ("3" if answers else "5", batch == "3")
+
+
 def test_marking_twice_changes_no_file(course):
     course.hand_in("ann")
     course.hand_in("ann", WRONG, "in/again.ipynb")

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from tests.classroom.course import ROSTERS, WRONG, table
+from tests.classroom.course import FIX, ROSTERS, WRONG, table
 
 WORKSHEET = (ROSTERS / "moodle-worksheet.csv").read_text(encoding="utf-8") + (
     '"Participant 5176645","Wei Li",wli@example.edu,"No submission",,5.00,Yes,-,-,\n'
@@ -70,7 +70,52 @@ def test_a_copy_from_an_account_that_the_roster_does_not_know(empty):
     course.grade()
     row = course.grade(batch="late")["s1"]
     assert row["total"] == "5"
-    assert "Bo Beta_2 handed in a copy" in row["note"]
+    assert "Bo Beta_2 also handed in" in row["note"]
+
+
+@pytest.mark.parametrize(
+    ("roster", "owner", "own", "copied"),
+    [
+        (ROSTERS / "canvas-plain.csv", "U1001", "U1001.ipynb", "newstudent_LATE_777_9002_w.ipynb"),
+        (ROSTERS / "canvas-plain.csv", "U1001", "ann/w.ipynb", "wli/w.ipynb"),
+        ("id,name\nann,Ann\nwl,William Li\n", "ann", "ann.ipynb", "libill_502_9002_w.ipynb"),
+        ("id\nann\nbob-b\n", "ann", "week1-ann.ipynb", "week1-bob-b.ipynb"),
+        ("id\nann\nbob\n", "ann", "ann/homework_2026_03_01.ipynb", "bob/homework_2026_103_01.ipynb"),
+        (
+            "id,name\nw1,Wei Li\nw2,Wei Li\n",
+            *("w1", "Wei Li_51_assignsubmission_file/w.ipynb", "Wei Li_52_assignsubmission_file/w.ipynb"),
+        ),
+    ],
+    ids=range(6),
+)
+def test_a_later_copy_costs_nothing_and_the_owner_can_still_resubmit(
+    empty, roster, owner, own, copied
+):
+    course = empty.assign(roster)
+    course.hand_in(owner, path=f"1/{own}")
+    course.hand_in(owner, WRONG, f"2/{copied}")
+    course.hand_in(owner, WRONG | {FIX: None}, f"3/{own.replace('2026_03', '2025_12')}")
+    rows = [course.grade(batch=batch)[owner] for batch in "123"]
+    assert [row["total"] for row in rows] == ["5", "5", "0"]
+    assert copied in rows[1]["note"]
+
+
+def test_an_owner_whom_the_roster_cannot_tell_from_a_copier_is_not_locked_out(empty):
+    course = empty.assign("id\ns1\ns2\n")
+    course.hand_in("s1", WRONG, "1/liwei_502_9002_a.ipynb")
+    course.hand_in("s1", path="2/alphaann_501_9001_a.ipynb")
+    course.grade(batch="1")
+    row = course.grade(batch="2")["s1"]
+    assert row["total"] == "5"
+    assert "alphaann_501 has replaced one from another sender" in row["note"]
+
+
+def test_a_student_who_was_typed_in_is_not_imported_as_nobody(empty):
+    course = empty.assign(ROSTERS / "canvas-plain.csv").assign("id,name\nU9,Late Comer\n")
+    course.hand_in("U9")
+    course.grade()
+    assert len(table(course.folder / "grades-canvas.csv")) == 1
+    assert "did not identify them: U9" in course.said
 
 
 def test_the_last_attempt_on_blackboard_counts(empty):
@@ -81,6 +126,8 @@ def test_the_last_attempt_on_blackboard_counts(empty):
     rows = course.grade()
     assert rows["001001"]["total"] == "3"
     assert ".txt" not in rows["001001"]["note"]
+    course.hand_in("001001", path="older/Week 1_aalpha_attempt_2025-12-31-10-00-00_a.ipynb")
+    assert course.grade(batch="older")["001001"]["total"] == "3"
 
 
 IMPORTS = {

@@ -87,6 +87,8 @@ def test_rosters_as_they_are_saved(data, read):
         ('id,name\ns1,"A\ns2,B"\n', "row 2 runs on"),
         ("id;name\n2,02401E+11;A\n", "row 2 has the id"),
         ("Numéro,Nom\n1,A\n", "--id-column. The headings are: 'Numéro', 'Nom'"),
+        ("id;name\n1;A\n2,B\n", "row 3 is separated in another way"),
+        ("id,name\n#N/A,A\n", "row 2 has a spreadsheet's error"),
         ("id,name\n", "lists no students"),
     ],
 )

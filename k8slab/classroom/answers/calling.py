@@ -34,7 +34,7 @@ def _plain(value: Any) -> object:
 
 def _define(statements: Sequence[str], function: str) -> Any:
     """As in a notebook, a statement that fails does not stop the others. Its error counts if there is no function."""
-    scope: dict[str, Any] = {"__name__": "answer"}
+    scope: dict[str, Any] = {"__name__": "answer", "display": print}
     errors = []
     for statement in statements:
         try:

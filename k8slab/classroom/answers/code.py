@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import symtable
+import tokenize
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,13 +24,21 @@ def parse(source: str) -> list[ast.stmt]:
     """The statements of one cell."""
     if len(source) > _LONGEST_CELL:
         raise InputError("the cell is too long")
-    # `%time x = 1` holds a statement. IPython's other lines, such as `!ls` and `len?`, hold none.
-    python = re.sub(r"(?m)^%time +", "", source)
-    python = re.sub(r"(?m)^([%!?].*|[\w.]+\?+)$", "", python)
     try:
-        return ast.parse(python).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise InputError(f"the cell is not valid Python: {getattr(error, 'msg', 'it nests too deeply')}") from None
+        try:
+            return ast.parse(source).body
+        except SyntaxError:
+            return ast.parse(_without_ipython_syntax(source)).body
+    except (SyntaxError, ValueError, RuntimeError, MemoryError, tokenize.TokenError) as error:
+        raise InputError(f"the cell is not valid Python: {getattr(error, 'msg', 'it cannot be parsed')}") from None
+
+
+def _without_ipython_syntax(source: str) -> str:
+    """Lines such as `!ls` and `len?` become calls, as in a kernel. What `%time` measures stays a statement."""
+    from IPython.core.inputtransformer2 import TransformerManager  # here, because few cells need it
+
+    python: str = TransformerManager().transform_cell(re.sub(r"(?m)^%%?time\b *", "", source))
+    return python
 
 
 class Code:
@@ -52,8 +61,19 @@ class Code:
             self.errors[number] = error
         self.places_in.append(range(first, len(self.statements)))
         for place in self.places_in[-1]:
-            for name in set(_names_changed_by(self.statements[place])):
+            for name in {*_names_changed_by(self.statements[place]), *self._changed_by_a_call(place)}:
                 self._changes[name].append(place)
+
+    def _changed_by_a_call(self, place: int) -> set[str]:
+        """The notebook's names that a line such as `setup()` alters, through a function of the notebook's."""
+        match self.statements[place]:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=called))) if self.changes(called):
+                function = self.statements[self.changes(called)[-1]]
+                if isinstance(function, ast.FunctionDef):
+                    altered = {name for line in function.body for name in _names_changed_by(line)}
+                    declared = {name for line in function.body if isinstance(line, ast.Global) for name in line.names}
+                    return altered & (names_used_by(function) | declared)
+        return set()
 
     def changes(self, name: str) -> list[int]:
         """The places of all statements that set or alter `name`. Those of `from x import *` are under `*`."""

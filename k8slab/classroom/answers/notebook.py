@@ -71,12 +71,16 @@ class _Notebook:
             is_own_cell = self.labels[cell] == exercise
             if not mentions and not is_own_cell:
                 continue
-            attempt = self._attempt(cell, mentions or [self._end_of(cell, name)], exercise, problem, question)
-            if attempt:
-                was_checked = any(mention.check for mention in mentions)
-                (meant if is_own_cell or was_checked else loose).append(attempt)
-        if isinstance(problem, Explain) and not meant:
-            loose += self._prose(exercise)
+            checks = [mention for mention in mentions if mention.check]
+            for check in checks:
+                meant += self._attempt(check, exercise, problem, question)
+            last = mentions[-1] if mentions else self._end_of(cell, name)
+            if not last.check:
+                attempts = meant if is_own_cell and not checks else loose
+                attempts += self._attempt(last, exercise, problem, question)
+        if isinstance(problem, Explain) and self._prose(exercise):
+            in_code = _chosen([*loose, *meant], question).value
+            return Answer(f"{in_code or ''}\n\n{self._prose(exercise)}")
         if not meant and not loose and exercise not in self.labels:
             return Answer(error="its cell is gone")
         return _chosen([*loose, *meant], question)
@@ -99,27 +103,25 @@ class _Notebook:
     def _end_of(self, cell: int, name: str) -> Mention:
         return Mention(cell, ast.Name(name), self.code.places_in[cell].stop)
 
-    def _attempt(
-        self, cell: int, mentions: list[Mention], exercise: str, problem: Problem, question: Question
-    ) -> Answer | None:
-        """The last answer in one cell that is not blank."""
+    def _attempt(self, mention: Mention, exercise: str, problem: Problem, question: Question) -> list[Answer]:
+        """The answer at this place, unless it is blank."""
+        cell = mention.cell
         if cell in self.code.errors and isinstance(problem, Explain):
-            return Answer(self.cells[cell].source, note="is not valid Python, so its whole cell is shown")
+            return [Answer(self.cells[cell].source, note="is not valid Python, so its whole cell is shown")]
         if cell in self.code.errors:
-            return Answer(error=str(self.code.errors[cell]))
+            return [Answer(error=str(self.code.errors[cell]))]
         if not self.code.places_in[cell]:
-            return None
-        for mention in reversed(mentions):
-            if not mention.check and self._is_left_over(mention, exercise, question):
-                return Answer(error="the cell has no line `answer = ...`")
-            try:
-                value = answer_at(mention, self.code, question)
-            except InputError as error:
-                return Answer(error=str(error))
-            if value is not None:
-                doubtful = self._is_left_over(mention, exercise, question)
-                return Answer(value, note="takes its answer from another exercise's cell" if doubtful else "")
-        return None
+            return []
+        is_left_over = self._is_left_over(mention, exercise, question)
+        if is_left_over and not mention.check:
+            return [Answer(error="the cell has no line `answer = ...`")]
+        try:
+            value = answer_at(mention, self.code, question)
+        except InputError as error:
+            return [Answer(error=str(error))]
+        if value is None:
+            return []
+        return [Answer(value, note="takes its answer from another exercise's cell" if is_left_over else "")]
 
     def _is_left_over(self, mention: Mention, exercise: str, question: Question) -> bool:
         """Whether `answer` still holds what another exercise has put in it."""
@@ -131,15 +133,14 @@ class _Notebook:
         places = [self.code.places_in[cell] for cell in (mention.cell, *own_cells)]
         return not origins or not any(origins[-1] in within for within in places)
 
-    def _prose(self, exercise: str) -> list[Answer]:
+    def _prose(self, exercise: str) -> str:
         """What the student wrote in Markdown cells of their own."""
         texts = [
             cell.source
             for cell, section in zip(self.cells, self.sections, strict=True)
             if section == exercise and cell.kind != "code" and not cell.label and not _heading_number(cell)
         ]
-        text = "\n\n".join(texts).strip()
-        return [Answer(text)] if text else []
+        return "\n\n".join(texts).strip()
 
 
 def _heading_number(cell: Cell) -> str:

@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import Any
 
 from k8slab.classroom import forms, marking
-from k8slab.classroom.answers.code import Code
+from k8slab.classroom.answers.code import Code, names_used_by
 from k8slab.classroom.answers.values import value_of
 from k8slab.classroom.problem import Explain, Fix, Implement, Predict, Problem
 from k8slab.manifests.read import read
@@ -123,18 +123,27 @@ def answer_at(mention: Mention, code: Code, question: Question) -> Any:
 
 
 def _program(mention: Mention, code: Code) -> Program | None:
-    """The cell's own statements, and from other cells only those that it needs."""
+    """The function, and of all other statements only those that it needs."""
     names = [node.id for node in ast.walk(mention.expression) if isinstance(node, ast.Name)]
     definitions = [origin for name in names for origin in code.origins(name, mention.place)]
     if definitions and all(_is_stub(code.statements[place]) for place in definitions):
         return None
     own = [place for place in code.places_in[mention.cell] if not _calls_k8slab(code, place)]
     try:
-        needed = code.needed_by([*own, *definitions], mention.place)
+        if definitions:
+            own = _preparations(own, definitions, code, mention.place)
+        needed = code.needed_by(sorted({*own, *definitions}), mention.place)
         statements = tuple(ast.unparse(code.statements[place]) for place in needed)
         return Program(statements, ast.unparse(mention.expression))
     except RecursionError:
         raise InputError("the code nests too deeply") from None
+
+
+def _preparations(own: list[int], definitions: list[int], code: Code, called_at: int) -> list[int]:
+    """The lines of the function's cell that touch something that it uses, such as `heapq.heapify(TABLE)`."""
+    needed = code.needed_by(definitions, called_at)
+    used = {name for place in needed for name in names_used_by(code.statements[place]) if code.changes(name)}
+    return [place for place in own if place < called_at and used & names_used_by(code.statements[place])]
 
 
 def _calls_k8slab(code: Code, place: int) -> bool:

@@ -81,7 +81,7 @@ def _mark_batch(batch: Path, key: Key, key_path: Path, outputs: Outputs, seconds
     senders = Senders(key)
 
     def is_ours(file: Path) -> bool:
-        return file.suffix != ".ipynb" and (outputs.include(file) or file.samefile(key_path))
+        return outputs.include(file) or _is_handed_out(file, key_path, batch)
 
     def mark(hand_in: HandIn) -> Work:
         sender = senders.of(hand_in.file, hand_in.token)
@@ -102,13 +102,24 @@ def _mark_batch(batch: Path, key: Key, key_path: Path, outputs: Outputs, seconds
         pool.shutdown(cancel_futures=True)
 
 
+def _is_handed_out(file: Path, key_path: Path, batch: Path) -> bool:
+    """Whether `assign` wrote it, and the batch only happens to be a folder above it."""
+    folder = key_path.resolve().parent
+    real = file.resolve()
+    if not folder.is_relative_to(batch.resolve()) or not real.is_relative_to(folder):
+        return False
+    return real.relative_to(folder).parts[0] in (key_path.name, "students", "students-moodle.zip", "sheets", "answers")
+
+
 def _settle(works: list[Work], before: Gradebook, key: Key, record: Record) -> tuple[list[Standing], list[Row]]:
     """Every marking that comes to count is added to the record."""
     entries = {paper.token: before.entries.get(paper.token, Entry()) for paper in key.papers}
     settlement = Settlement(key, {token: entry.marking for token, entry in entries.items()}, record.order_of_arrival())
     settlement.settle(works)
     if settlement.passed_over:
-        warn(f"passed over, because a resubmission has replaced them: {listed(settlement.passed_over)}")
+        warn(f"passed over, being blank or older than the work that counts: {listed(settlement.passed_over)}")
+    if settlement.come_back:
+        warn(f"taken as resubmissions, although they are copies of earlier files: {listed(settlement.come_back)}")
     standings = []
     for number, paper in enumerate(key.papers, start=2):  # row 1 is the heading
         entry = entries[paper.token]

@@ -21,6 +21,11 @@ Row = dict[str, str]
 _OVERRIDDEN = "*"
 _STRAY = "file"
 _YOUR_NOTES = "your notes"
+# Format 1 has no checksums. But it only ever wrote notes of these shapes, so any other is the teacher's.
+_NOTE_OF_FORMAT_1 = re.compile(
+    r"(unreadable:|not marked:|your marks are kept for) [\w-]+(, [\w-]+)*( \(needs --run\))?"
+    r"|handed in as .*\)|they differ, so remove all but one|.*: (it is|it carries|the zip is|a newer k8slab) .*"
+)
 
 
 def heading_of(key: Key) -> list[str]:
@@ -103,6 +108,10 @@ def _entry(row: Row, key: Key, record: Record) -> Entry:
         cell = row.get(title, "")
         if cell and _checksum(cell) != checksum:  # these cells are about to be written again
             own[_YOUR_NOTES] = "; ".join(filter(None, [own.get(_YOUR_NOTES), cell]))
+    if not checksums:
+        typed_in_note = [part for part in row.get("note", "").split("; ") if not _NOTE_OF_FORMAT_1.fullmatch(part)]
+        if any(typed_in_note):
+            own[_YOUR_NOTES] = "; ".join(filter(None, [own.get(_YOUR_NOTES), *typed_in_note]))
     marking = record.markings.get(marking_id) or _marking_from(row, automatic)
     return Entry(marking, automatic, typed, own)
 

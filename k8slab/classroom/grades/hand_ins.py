@@ -28,7 +28,7 @@ _CLUTTER = re.compile(r"(?i)(\.[^.]|__MACOSX|__pycache__|Thumbs\.db$|desktop\.in
 @dataclass(frozen=True)
 class HandIn:
     file: str  # its path within the batch
-    stamp: str = ""  # the same only for the very same file on disk
+    stamp: str = ""  # DIGEST@TIME: its content, and when its file on disk was saved
     token: str = ""
     cells: tuple[Cell, ...] = ()
     fault: str = ""

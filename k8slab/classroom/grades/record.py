@@ -28,6 +28,7 @@ class Marking:
     status: str = MISSING
     sender: str = ""
     reply_prefix: str = ""
+    time: str = ""  # of the attempt, where the platform gives one
     stamps: tuple[str, ...] = ()  # of the files that were weighed for it
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)  # of each answer, to tell when it changes

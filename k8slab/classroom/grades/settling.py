@@ -11,7 +11,7 @@ from k8slab.classroom.grades.hand_ins import NO_NOTEBOOK, HandIn
 from k8slab.classroom.grades.record import Marking
 from k8slab.classroom.grades.senders import Sender
 from k8slab.classroom.key import Key
-from k8slab.classroom.marking import UNMARKED
+from k8slab.classroom.marking import BLANK, UNMARKED
 from k8slab.support.results import listed
 
 
@@ -25,8 +25,16 @@ class Work:
 
     @property
     def is_doubtful(self) -> bool:
-        """Its path names somebody, and not the student whose problems it holds."""
-        return bool(self.sender.label) and self.hand_in.token not in self.sender.tokens
+        """Its path names somebody who is not known to be the student whose problems it holds."""
+        return bool(self.sender.label) and self.sender.tokens != (self.hand_in.token,)
+
+    @property
+    def names_another(self) -> bool:
+        return bool(self.sender.tokens) and self.hand_in.token not in self.sender.tokens
+
+    @property
+    def is_untouched(self) -> bool:
+        return all(verdict.state == BLANK for verdict in self.marking.verdicts.values())
 
 
 @dataclass(frozen=True)
@@ -45,8 +53,10 @@ class Settlement:
         self.key = key
         self.markings = dict(standing)
         self.strays: list[Stray] = []
-        self.passed_over: list[str] = []  # files that a resubmission has already replaced
+        self.passed_over: list[str] = []  # files that are older than what counts, or blank
+        self.come_back: list[str] = []  # files that count, and equal one that a resubmission had replaced
         self._arrival = arrival
+        self._contents_seen = set(map(_content_of, arrival))
         self._ids = {paper.token: paper.id for paper in key.papers}
 
     def settle(self, batch: Iterable[Work]) -> None:
@@ -58,7 +68,8 @@ class Settlement:
             else:
                 unmarkable.append(work)
         for owner, works in by_owner.items():
-            self._count_one_of(self._own(owner, works), owner)
+            own = self._own(owner, works)
+            self._count_one_of(self._newest(own, self.markings[owner]), owner)
         for owner, works in by_owner.items():  # after all the marks, so that a status is never set too early
             for work in works:
                 if work.is_doubtful:
@@ -72,31 +83,45 @@ class Settlement:
         confirmed = [work for work in undoubted if work.sender.by_platform]
         return confirmed or undoubted or [work for work in works if self._may_be_own(work, self.markings[owner])]
 
-    @staticmethod
-    def _may_be_own(work: Work, standing: Marking) -> bool:
+    def _may_be_own(self, work: Work, standing: Marking) -> bool:
         """A name can mislead. So a doubtful file counts where it takes nothing from its owner."""
-        sender = work.sender
-        if sender.by_platform and sender.tokens:
+        if work.sender.is_a_stranger or (work.names_another and work.sender.by_platform):
             return False
-        is_first_from_a_platform = sender.by_platform and not standing.sender
-        return not standing.has_marks or standing.sender == sender.label or is_first_from_a_platform
+        if not standing.has_marks or standing.sender == work.sender.label:
+            return True
+        is_better = self._total(_with_earlier_runs(work.marking, standing)) > self._total(standing)
+        return is_better and not work.names_another
+
+    def _newest(self, works: list[Work], standing: Marking) -> list[Work]:
+        """A fresh copy of the hand-out is no resubmission. Nor is a file that came before the one that counts."""
+        candidates = [work for work in works if not work.is_untouched]
+        if not candidates and not standing.has_marks:
+            candidates = works
+        candidates = [work for work in candidates if not work.sender.time or work.sender.time >= standing.time]
+        latest = max((self._arrived(work.marking) for work in candidates), default=-1)
+        if not candidates or (standing.stamps and latest < self._arrived(standing)):
+            self.passed_over += [work.hand_in.file for work in works if work.hand_in.stamp not in standing.stamps]
+            return []
+        return [work for work in candidates if self._arrived(work.marking) == latest]
 
     def _count_one_of(self, works: list[Work], owner: str) -> None:
         if not works:
             return
         standing = self.markings[owner]
-        latest = max(self._arrived(work.marking) for work in works)
-        if standing.stamps and latest < self._arrived(standing):
-            self.passed_over += [work.hand_in.file for work in works]
-            return
-        works = [work for work in works if self._arrived(work.marking) == latest]
         markings = [_with_earlier_runs(work.marking, standing) for work in works]
         totals = [self._total(marking) for marking in markings]
         # The last attempt, where a platform dates them. Otherwise the best, so that a copy can never cost marks.
         chosen = max(range(len(works)), key=lambda index: (works[index].sender.time, totals[index]))
         sender = works[chosen].sender
         stamps = tuple(work.hand_in.stamp for work in works)
-        marking = replace(markings[chosen], sender=sender.label, reply_prefix=sender.reply_prefix, stamps=stamps)
+        marking = replace(
+            markings[chosen], sender=sender.label, reply_prefix=sender.reply_prefix, time=sender.time, stamps=stamps
+        )
+        content = _content_of(works[chosen].hand_in.stamp)
+        if content in self._contents_seen and content not in map(_content_of, standing.stamps):
+            self.come_back.append(works[chosen].hand_in.file)
+        if standing.has_marks and works[chosen].is_doubtful and sender.label != standing.sender:
+            standing = _remarked(standing, f"a better file from {sender.label} has replaced one from another sender")
         if set(stamps) == set(standing.stamps):
             marking = replace(marking, notes=standing.notes)
         if len(works) > 1:
@@ -115,11 +140,13 @@ class Settlement:
         return sum(float(mark) for mark in marks if mark)
 
     def _tell_both_rows(self, work: Work, owner: str) -> None:
-        file = work.hand_in.file
-        counts = work.hand_in.stamp in self.markings[owner].stamps and self.markings[owner].sender == work.sender.label
-        senders = listed(self._ids[token] for token in work.sender.tokens) if work.sender.tokens else work.sender.label
-        if counts and not work.sender.tokens:
-            return  # the roster spells the name in another way, or has no names
+        file, label = work.hand_in.file, work.sender.label
+        counts = work.hand_in.stamp in self.markings[owner].stamps and self.markings[owner].sender == label
+        if not work.names_another:  # the roster spells the name in another way, has it twice, or has no names
+            if not counts and self.markings[owner].sender != label:
+                self._remark(owner, f"{label} also handed in this notebook, and that does not count: {file}")
+            return
+        senders = listed(self._ids[token] for token in work.sender.tokens)
         if counts:
             self._remark(owner, f"{file} counts here, although its name points to {senders}")
         else:
@@ -147,8 +174,7 @@ class Settlement:
             self._explain_no_marks(token, status)
 
     def _remark(self, token: str, remark: str) -> None:
-        marking = self.markings[token]
-        self.markings[token] = replace(marking, remarks=_with(marking.remarks, remark))
+        self.markings[token] = _remarked(self.markings[token], remark)
 
     def _explain_no_marks(self, token: str, status: str) -> None:
         if not self.markings[token].has_marks:
@@ -157,6 +183,14 @@ class Settlement:
 
 def _with(notes: tuple[str, ...], note: str) -> tuple[str, ...]:
     return notes if note in notes else (*notes, note)
+
+
+def _remarked(marking: Marking, remark: str) -> Marking:
+    return replace(marking, remarks=_with(marking.remarks, remark))
+
+
+def _content_of(stamp: str) -> str:
+    return stamp.partition("@")[0]
 
 
 def _with_earlier_runs(marking: Marking, standing: Marking) -> Marking:
@@ -180,8 +214,8 @@ def with_changes_under_overrides(marking: Marking, before: Marking, overrides: M
     for exercise, digest in before.digests.items():
         if exercise in overrides and marking.digests.get(exercise) != digest:
             remark = f"the answer to {exercise} changed after you gave it {overrides[exercise]}"
-            marking = replace(marking, remarks=_with(marking.remarks, remark))
+            marking = _remarked(marking, remark)
     if "total" in overrides and before.digests != marking.digests and not before.bare_marks:
         remark = f"new answers came after you gave a total of {overrides['total']}"
-        marking = replace(marking, remarks=_with(marking.remarks, remark))
+        marking = _remarked(marking, remark)
     return marking

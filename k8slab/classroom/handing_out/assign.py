@@ -66,15 +66,17 @@ def _new_key(out: Path, choice: Choice) -> Key:
 def _with_roster(key: Key, roster: Roster) -> Key:
     """Students who are new get a paper. The others keep theirs, under the name that the roster now gives."""
     export = roster.export
+    students = roster.students
     is_typed_addition = export.platform == platforms.OTHER and key.export.platform != platforms.OTHER
     if is_typed_addition:
         export = key.export
+        students = [replace(student, cells={}) for student in students]  # the platform would not know them by these
     papers = list(key.papers)
     by_id = {identity(paper.id): index for index, paper in enumerate(papers)}
     by_account = {platforms.account(export.platform, paper.cells): index for index, paper in enumerate(papers)}
     by_account.pop("", None)
     stems = {paper.stem.lower() for paper in papers}
-    for student in tracked(roster.students, "Making problems"):
+    for student in tracked(students, "Making problems"):
         # A student who has been given a number since the last export is still the same student.
         index = by_id.get(identity(student.id), by_account.get(platforms.account(export.platform, student.cells)))
         if index is None:

@@ -151,6 +151,10 @@ class _Reader:
         if re.fullmatch(r"\d[.,]?\d*E\+\d+", id, re.IGNORECASE):
             hint = "Export the list again, and do not save it from a spreadsheet; or choose another --id-column."
             raise self._error(row, f"has the id {id}, which a spreadsheet has rounded", hint)
+        if re.search(r"[,;\t]", id) and len(row.cells) < len(self.heading):
+            raise self._error(row, "is separated in another way than the heading")
+        if re.fullmatch(r"#[A-Z/0]+[!?]?", id):
+            raise self._error(row, f"has a spreadsheet's error for an id: {id}")
         is_a_sum = re.match(r"(?i)(total|count|sum)\s*(:|$)", id) and not re.search(r"[^\W\d]", name)
         is_a_remark = not name and (re.search(r":( |$)", id) or (has_names and " " in id))
         if is_a_sum or is_a_remark or not simplified(id):
