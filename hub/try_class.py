@@ -74,7 +74,8 @@ def main(count):
                 [sys.executable, "-m", "jupyterhub", "-f", "trial.py"], cwd=folder, stdout=log, stderr=log
             )
         try:
-            wait_for(f"{(address := f'http://127.0.0.1:{ports[0]}')}/hub/api", hub)
+            address = f"http://127.0.0.1:{ports[0]}"
+            wait_for(f"{address}/hub/api", hub)
             start = time.monotonic()
             with ThreadPoolExecutor(count) as pool:
                 pictures = list(pool.map(lambda n: student(f"student{n}", address, token), range(count)))

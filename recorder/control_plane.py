@@ -51,10 +51,12 @@ class ApiError(Exception):
 def wait_for(probe: Callable[[], T | None], what: str, timeout: float = 120, step: float = 0.1) -> T:
     """Call `probe` until it returns something true."""
     deadline = time.monotonic() + timeout
-    while not (result := probe()):
+    result = probe()
+    while not result:
         if time.monotonic() > deadline:
             raise TimeoutError(f"timed out waiting for {what}")
         time.sleep(step)
+        result = probe()
     return result
 
 
@@ -230,7 +232,8 @@ class ControlPlane:
             raise RuntimeError(f"etcd refused the wipe: {answer}")
 
     def stop_process(self, name: str) -> None:
-        if process := self.processes.pop(name, None):
+        process = self.processes.pop(name, None)
+        if process:
             process.kill()  # nothing here holds state worth a graceful exit
             process.wait()
 

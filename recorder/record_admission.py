@@ -108,11 +108,11 @@ def kubectl_refusal(plane: ControlPlane, pod: Json) -> Json | None:
     )
     if run.returncode == 0:
         return None
-    found = re.findall(
+    refusals = re.findall(
         r'ValidationError\(Pod\.?([^)]*)\): (?:(?:unknown|missing required) field "([^"]+)")?', run.stderr
     )
-    assert found, run.stderr
-    fields = sorted({".".join(filter(None, parts)) for parts in found})
+    assert refusals, run.stderr
+    fields = sorted({".".join(filter(None, parts)) for parts in refusals})
     return {"admitted": False, "code": None, "fields": fields, "message": run.stderr.strip()}
 
 

@@ -206,9 +206,12 @@ def heartbeats(api: Client) -> None:
 def settled(look: Callable[[], Any], quiet: float = 1.0) -> Any:
     """What `look` returns once it has stayed the same for `quiet` seconds."""
     seen = look()
-    while time.sleep(quiet) or (now := look()) != seen:  # type: ignore[func-returns-value]
+    while True:
+        time.sleep(quiet)
+        now = look()
+        if now == seen:
+            return seen
         seen = now
-    return seen
 
 
 def rollouts(api: Client) -> Iterator[Json]:
@@ -240,7 +243,10 @@ def rollouts(api: Client) -> Iterator[Json]:
         api.patch(deployment, {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "app:2"}]}}}})
         wait_for(lambda: api.get(deployment)["status"]["observedGeneration"] == 2, "the new ReplicaSet")
         steps = [settled(sizes)]
-        while waiting := [p for p in pods(api, space) if not is_ready(p)]:
+        while True:
+            waiting = [p for p in pods(api, space) if not is_ready(p)]
+            if not waiting:
+                break
             report(api, waiting[0], time.time())
             steps.append(settled(sizes))
         assert steps[-1] == {"old": 0, "new": replicas, "newReady": replicas}, steps

@@ -123,7 +123,8 @@ def observe(plane: ControlPlane, case: Json, flags: Sequence[str]) -> Json:
     log = plane.start_scheduler([*LOG_FLAGS, *flags], next((o for o in case["objects"] if o["kind"] == CONFIG), None))
     marker, count = ("caches populated", INFORMERS_1_16) if old else ("Handlers synced", 1)
     wait(lambda: log.read_text().count(marker) >= count, "the scheduler's caches")
-    if old and (holders := [o for o in cluster if o["kind"] == "Node" and o["status"].get("images")]):
+    holders = [o for o in cluster if old and o["kind"] == "Node" and o["status"].get("images")]
+    if holders:
         # 1.16 counts an image's holders only when a node changes: stand in for the kubelets' next status update.
         for node in holders:
             client.patch(node, {"metadata": {"annotations": {"heartbeat": "1"}}})

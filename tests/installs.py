@@ -18,7 +18,8 @@ def run(*command, cwd):
 
 
 def check(name, folder, python, *requirements, cwd):
-    (home := folder / name).mkdir()
+    home = folder / name
+    home.mkdir()
     run(python, "-m", "venv", home / "env", cwd=home)
     run(home / "env/bin/pip", "install", "--quiet", "--no-compile", *requirements, cwd=cwd)
     run(home / "env/bin/k8slab", "verify", cwd=home)
@@ -31,7 +32,8 @@ def check(name, folder, python, *requirements, cwd):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run("git", "clone", "--quiet", files.ROOT, clone := folder / "clone", cwd=folder)
+        clone = folder / "clone"
+        run("git", "clone", "--quiet", files.ROOT, clone, cwd=folder)
         run("uv", "build", "--quiet", "--out-dir", folder / "dist", cwd=clone)
         check("wheel", folder, sys.executable, *folder.glob("dist/*.whl"), cwd=folder)
         check("git", folder, sys.executable, f"git+{clone.as_uri()}", cwd=folder)

@@ -67,7 +67,7 @@ def grade(options: Namespace) -> None:
     settings = grading.GradeOptions(seconds, options.by_goal, options.column, options.encoding)
     batch = Path(options.submissions) if options.submissions else None
     done = grading.grade(Path(options.key), batch, Path(options.out), settings)
-    changes = {each.paper.token: each.change for each in done.standings}
+    changes = {standing.paper.token: standing.change for standing in done.standings}
     rows = [row | {"change": changes.get(row.get("token", ""), "")} for row in done.rows]
     shown = ("id", "name", "status", "total", "out of", "change", "note")
     brief = [{title: row.get(title, "") for title in shown} for row in rows]
@@ -77,8 +77,8 @@ def grade(options: Namespace) -> None:
 
 
 def _summary(done: Graded) -> list[str]:
-    changed = [f"{each.paper.id} ({each.change})" for each in done.standings if each.change]
-    unchanged = sum(bool(each.marks["total"]) and not each.change for each in done.standings)
+    changed = [f"{standing.paper.id} ({standing.change})" for standing in done.standings if standing.change]
+    unchanged = sum(bool(standing.marks["total"]) and not standing.change for standing in done.standings)
     if len(changed) > _MOST_NAMED:
         changed[_MOST_NAMED:] = [f"{len(changed) - _MOST_NAMED} more, as the table shows"]
     outputs = done.outputs

@@ -33,6 +33,8 @@ class Feature(StrEnum):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Release:
+    """Each field is something in which two releases differ."""
+
     version: str
 
     # The API server

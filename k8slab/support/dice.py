@@ -13,18 +13,70 @@ class Dice:
     def __init__(self, *seed: object) -> None:
         self._state = "/".join(map(str, seed)).encode(errors="replace")
 
+    def __repr__(self) -> str:
+        return "<Dice>"
+
     def below(self, count: int) -> int:
+        """Roll a die whose sides are numbered from 0.
+
+        Args:
+            count: How many sides it has.
+
+        Returns:
+            A whole number from 0 to `count` - 1.
+
+        Example:
+            >>> k8slab.Dice(1).below(6)
+            4
+        """
         self._state = blake2b(self._state, digest_size=24).digest()
         return int.from_bytes(self._state) % count
 
     def between(self, low: int, high: int, step: int = 1) -> int:
-        """One of low, low + step, ... up to and including high."""
+        """Choose a number in a range.
+
+        Args:
+            low: The smallest that may come.
+            high: The largest that may come.
+            step: The distance between those that may come.
+
+        Returns:
+            One of `low`, `low + step`, and so on up to `high`.
+
+        Example:
+            >>> k8slab.Dice(1).between(100, 900, 100)
+            200
+        """
         return low + step * self.below((high - low) // step + 1)
 
     def pick(self, choices: Sequence[T]) -> T:
+        """Choose one of some things.
+
+        Args:
+            choices: The things. One that is listed twice is twice as likely.
+
+        Returns:
+            The chosen one.
+
+        Example:
+            >>> k8slab.Dice(1).pick(["cpu", "memory"])
+            'cpu'
+        """
         return choices[self.below(len(choices))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Put things in a random order.
+
+        Args:
+            items: The things.
+
+        Returns:
+            A new list of them.
+
+        Example:
+            >>> k8slab.Dice(1).shuffled(["a", "b", "c"])
+            ['b', 'a', 'c']
+        """
         return sorted(items, key=lambda _: self.below(2**64))
 
     def suffix(self, length: int = 5) -> str:
@@ -32,5 +84,6 @@ class Dice:
         return "".join(self.pick("bcdfghjklmnpqrstvwxz2456789") for _ in range(length))
 
     def uid(self) -> str:
-        h = f"{self.below(2**128):032x}"
-        return f"{h[:8]}-{h[8:12]}-4{h[13:16]}-8{h[17:20]}-{h[20:]}"
+        """An object's UID, in the shape of a random UUID."""
+        digits = f"{self.below(2**128):032x}"
+        return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-8{digits[17:20]}-{digits[20:]}"

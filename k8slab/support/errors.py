@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +14,7 @@ from k8slab.support.results import printable
 
 Steps = tuple[str | int, ...]
 T = TypeVar("T")
+_MOST_CHOICES = 16
 _warned: ContextVar[set[str] | None] = ContextVar("warned", default=None)
 _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
 
@@ -33,11 +35,25 @@ class Fault:
 
 
 class InputError(ValueError):
-    """The input cannot be used. `problems` holds each mistake."""
+    """The input cannot be used.
+
+    Args:
+        problems: Each mistake. They are kept in `.problems`, each with a `file`, `line`, `field`, `cause` and `hint`.
+
+    Example:
+        >>> try:
+        ...     k8slab.scenario("shopp")
+        ... except k8slab.InputError as error:
+        ...     print(error.problems[0].hint)
+        Did you mean 'shop'?
+    """
 
     def __init__(self, *problems: Fault | str) -> None:
-        self.problems = tuple(Fault(p) if isinstance(p, str) else p for p in problems)
+        self.problems = tuple(Fault(problem) if isinstance(problem, str) else problem for problem in problems)
         super().__init__("\n".join(map(str, self.problems)))
+
+    def __repr__(self) -> str:
+        return f"InputError({textwrap.shorten(str(self), 160, placeholder=' ...')!r})"
 
     def _render_traceback_(self) -> list[str]:
         """A notebook shows these lines in place of a traceback."""
@@ -58,6 +74,7 @@ class Source:
 
     def problem(self, field: str, cause: str, hint: str = "") -> Fault:
         field = (self.prefix + field).rstrip(".")
+        # From `spec.containers[0].labels[a.b]` to ("spec", "containers", 0, "labels", "a.b").
         parts = re.findall(r"\[([0-9]{1,9})\]|\[([^\]]*)\]|([^.\[]+)", field)
         steps = tuple(int(index) if index else key or name for index, key, name in parts)
         return Fault(cause, hint, field, self.file, self.find_line(self.root + steps))
@@ -65,8 +82,11 @@ class Source:
     def warn(self, field: str, cause: str, hint: str = "") -> None:
         if _is_news(cause):
             collector = _collector.get()
-            say = _log if collector is None else collector.append
-            say(printable(f"warning: {self.problem(field, cause, hint)}"))
+            warning = printable(f"warning: {self.problem(field, cause, hint)}")
+            if collector is None:
+                _log(warning)
+            else:
+                collector.append(warning)
 
 
 def warn(cause: str, hint: str = "") -> None:
@@ -84,9 +104,9 @@ def _is_news(cause: str) -> bool:
     said = _warned.get()
     if said is None:
         return True
-    news = cause not in said
+    is_new = cause not in said
     said.add(cause)
-    return news
+    return is_new
 
 
 @contextmanager
@@ -123,9 +143,13 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | No
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A hint for a name that is not among `choices`."""
     names = list(choices)
-    if match := closest(word, names):
+    match = closest(word, names)
+    if match:
         return f"Did you mean {match!r}?"
-    return f"Choose from: {', '.join(names[:16])}{', ...' * (len(names) > 16)}." if names else ""
+    if not names:
+        return ""
+    shown = names if len(names) <= _MOST_CHOICES else [*names[:_MOST_CHOICES], "..."]
+    return f"Choose from: {', '.join(shown)}."
 
 
 def look_up(what: str, name: str, known: Mapping[str, T]) -> T:

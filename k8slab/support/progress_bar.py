@@ -6,8 +6,11 @@ import math
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sized
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 T = TypeVar("T")
 QUIET_SECONDS = 2.0
@@ -17,35 +20,48 @@ class ProgressBar:
     """Use it in a `with` block, and call `step` often. K8SLAB_PROGRESS=0 in the environment keeps it quiet."""
 
     def __init__(self, what: str, total: int = 0) -> None:
-        self.what, self.total, self.done = what, total, 0
-        self._next, self._width = time.monotonic() + QUIET_SECONDS, 0
+        self.what = what
+        self.total = total
+        self.done = 0
+        self._quiet_until = time.monotonic() + QUIET_SECONDS
+        self._bar: tqdm[NoReturn] | None = None
 
     def step(self, done: int | None = None) -> None:
+        """One more piece of the work is done; or `done` pieces are, in all."""
         self.done = self.done + 1 if done is None else done
-        if time.monotonic() >= self._next:
+        if self._bar is not None:
+            self._bar.update(self.done - self._bar.n)
+        elif time.monotonic() >= self._quiet_until:
             self._show()
 
     def _show(self) -> None:
-        amount = f"{min(100 * self.done // self.total, 100)}%" if self.total else f"{self.done:,}"
+        self._quiet_until = math.inf
         if os.environ.get("K8SLAB_PROGRESS") == "0":
-            self._next = math.inf
-        elif sys.stderr.isatty() or "ipykernel" in sys.modules:  # these can rewrite a line
-            print(text := f"\r{self.what}: {amount}", end="", file=sys.stderr, flush=True)
-            self._next, self._width = time.monotonic() + 0.5, len(text)
-        else:
-            print(f"{self.what}: {amount}", file=sys.stderr, flush=True)
-            self._next = time.monotonic() + 5
+            return
+        from tqdm import tqdm  # here, because most work ends before it is needed
+
+        can_rewrite_a_line = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._bar = tqdm(
+            desc=self.what,
+            total=self.total or None,
+            initial=self.done,
+            bar_format="{desc}: {percentage:.0f}% |{bar:20}|" if self.total else "{desc}: {n:,}",
+            mininterval=0.5 if can_rewrite_a_line else 5,
+            leave=False,
+        )
 
     def __enter__(self) -> ProgressBar:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._width:
-            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
+        if self._bar is not None:
+            self._bar.close()
 
 
 def tracked(items: Iterable[T], what: str) -> Iterator[T]:
-    with ProgressBar(what, len(items) if isinstance(items, list | tuple) else 0) as progress:
+    """The items, with a bar for the work that the caller does on them."""
+    total = len(items) if isinstance(items, Sized) else 0
+    with ProgressBar(what, total) as bar:
         for item in items:
             yield item
-            progress.step()
+            bar.step()

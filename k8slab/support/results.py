@@ -21,9 +21,12 @@ class Result:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """A notebook would break a long sentence in the middle of a word. A table's rows are left whole."""
-        lines = str(self).split("\n")
-        wrap = textwrap.TextWrapper(104, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False).fill
-        return {"text/plain": "\n".join(line if "   " in line.strip() else wrap(line) for line in lines)}
+        wrapper = textwrap.TextWrapper(104, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+        lines = []
+        for line in str(self).split("\n"):
+            is_a_table_row = "   " in line.strip()
+            lines.append(line if is_a_table_row else wrapper.fill(line))
+        return {"text/plain": "\n".join(lines)}
 
 
 class SelfDescribing(Result, ABC):
@@ -40,7 +43,9 @@ class SelfDescribing(Result, ABC):
 def listed(names: Iterable[object], none: str = "none") -> str:
     """`a, b and c`."""
     words = [str(name) for name in names]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or none
+    if len(words) <= 1:
+        return "".join(words) or none
+    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -50,7 +55,7 @@ def counted(number: int, noun: str) -> str:
 
 def printable(text: object) -> str:
     """With control characters spelt out, so that a name cannot move a terminal's cursor."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in str(text))
 
 
 def aligned(rows: Sequence[Mapping[str, object]]) -> str:
@@ -58,6 +63,9 @@ def aligned(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return ""
     heading = list(dict.fromkeys(key for row in rows for key in row))
-    cells = [heading, *([str(row.get(key, "")) for key in heading] for row in rows)]
-    widths = [max(len(line[index]) for line in cells) for index in range(len(heading))]
-    return "\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
+    lines = [heading]
+    for row in rows:
+        lines.append([str(row.get(key, "")) for key in heading])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    padded = ["   ".join(map(str.ljust, line, widths)) for line in lines]
+    return "\n".join(line.rstrip() for line in padded)

@@ -64,7 +64,7 @@ def split_on(node, rng, count):
         for p in pods:
             p["spec"]["volumes"] = [{"name": "ctl", "hostPath": {"path": "/ctl"}}]
         node.start(pods)
-        found, tree = node.processes(), node.cgroups()
+        by_pod, tree = node.processes(), node.cgroups()
         node.sh("touch /ctl/go")
         node.sleep(4)
         first, began = counters(node)
@@ -73,7 +73,7 @@ def split_on(node, rng, count):
         node.sh("rm /ctl/go")
         used = {}
         for p in pods:
-            for key, entry in found[name_of(p)]["containers"].items():
+            for key, entry in by_pod[name_of(p)]["containers"].items():
                 seconds, periods, throttled = (
                     b - a for a, b in zip(first[entry["cgroup"]], last[entry["cgroup"]], strict=False)
                 )

@@ -146,7 +146,7 @@ def observe(node, extra=""):
         return seen[-1] == seen[-2]
 
     wait_for(steady, "a steady tree", 120, 2)
-    tree, found, live = seen[-1], node.processes(), node.pods()
+    tree, by_pod, live = seen[-1], node.processes(), node.pods()
     for path in extra.split():
         tree["/" + path] = node.cgroups(path)["/" + path]
     scores = {
@@ -163,15 +163,16 @@ def observe(node, extra=""):
             "qosClass": item["status"]["qosClass"],
             "phase": item["status"]["phase"],
         }
-        if name in found and "pause" in found[name]:
+        if name in by_pod and "pause" in by_pod[name]:
             pods[name].update(
-                cgroup=found[name]["cgroup"],
-                pause=process(found[name]["pause"]),
-                containers={n: process(e) for n, e in found[name]["containers"].items()},
+                cgroup=by_pod[name]["cgroup"],
+                pause=process(by_pod[name]["pause"]),
+                containers={n: process(e) for n, e in by_pod[name]["containers"].items()},
             )
     daemons = {}
     for name in ("kubelet", "containerd", "containerd-shim-runc-v2"):
-        if pids := node.sh(f"pidof {name}").split():
+        pids = node.sh(f"pidof {name}").split()
+        if pids:
             daemons[name] = scores[int(pids[0])]
     return {"allocatable": node.status()["allocatable"], "pods": pods, "cgroups": tree, "daemon_oom_score_adj": daemons}
 
@@ -217,7 +218,8 @@ def tree(run, version, driver, batches="3"):
         pods = catalogue(rng, version)
         rng.shuffle(pods)
         for index in range(int(batches)):
-            if batch := pods[index * 10 : index * 10 + 10]:
+            batch = pods[index * 10 : index * 10 + 10]
+            if batch:
                 clear(node)
                 node.start(batch)
                 snapshot(node, f"mix{index + 1}")

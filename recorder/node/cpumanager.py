@@ -60,16 +60,16 @@ def sequence(node, name, plan):
             steps.append({"admit": name_of(item)})
         shared.append(checkpoint(node)["defaultCpuSet"])
     node.settle([o for o in node.objects if o["kind"] == "Pod"])
-    tree, found, limits = cpusets(node), node.processes(), node.cgroups()
+    tree, by_pod, limits = cpusets(node), node.processes(), node.cgroups()
     quota = "cpu.max" if node.cgroup == "v2" else "cpu.cfs_quota_us"
     for key, live in node.pods().items():
         results[key] = {"qosClass": live["status"].get("qosClass"), **verdict(live["status"])}
-        if key in found:
-            results[key]["cpuset"] = {n: tree[e["cgroup"]]["cpuset.cpus"] for n, e in found[key]["containers"].items()}
-            results[key]["pause_cpuset"] = tree.get(found[key]["pause"]["cgroup"], {}).get("cpuset.cpus")
+        if key in by_pod:
+            results[key]["cpuset"] = {n: tree[e["cgroup"]]["cpuset.cpus"] for n, e in by_pod[key]["containers"].items()}
+            results[key]["pause_cpuset"] = tree.get(by_pod[key]["pause"]["cgroup"], {}).get("cpuset.cpus")
             results[key]["quota"] = {
-                "pod": limits[found[key]["cgroup"]][quota],
-                "containers": {n: limits[e["cgroup"]][quota] for n, e in found[key]["containers"].items()},
+                "pod": limits[by_pod[key]["cgroup"]][quota],
+                "containers": {n: limits[e["cgroup"]][quota] for n, e in by_pod[key]["containers"].items()},
             }
     node.record(
         "cpumanager",

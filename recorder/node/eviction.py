@@ -125,8 +125,10 @@ def tenants(rng, count):
         spec = {"volumes": [{"name": "ctl", "hostPath": {"path": "/ctl"}}], "terminationGracePeriodSeconds": 60}
         if shape == "critical":
             spec.update(namespace="kube-system", priorityClassName="system-cluster-critical")
-        elif chosen := rng.choice([None, None, None, "low", "mid", "mid", "high"]):
-            spec["priorityClassName"] = chosen
+        else:
+            priority_class = rng.choice([None, None, None, "low", "mid", "mid", "high"])
+            if priority_class:
+                spec["priorityClassName"] = priority_class
         pods.append(pod(name, *boxes, **spec))
         ranges[name] = (4, request - 8) if shape == "guaranteed" else (4, 2 * request)
     return pods, ranges
@@ -347,11 +349,11 @@ def limits(node, rng):
         expect = {"status": verdict(status), "conditions": conditions}
         if name.startswith("oom"):
             expect["restarted"] = {c["name"]: c["restartCount"] > 0 for c in statuses(live[name])}
-            expect["last_exit"] = {
-                c["name"]: {"exitCode": t["exitCode"], "reason": t["reason"]}
-                for c in statuses(live[name])
-                if (t := c.get("lastState", {}).get("terminated"))
-            }
+            expect["last_exit"] = {}
+            for status in statuses(live[name]):
+                ended = status.get("lastState", {}).get("terminated")
+                if ended:
+                    expect["last_exit"][status["name"]] = {"exitCode": ended["exitCode"], "reason": ended["reason"]}
         setup = (
             {"scenario": "oom"}
             if name.startswith("oom")
@@ -433,19 +435,16 @@ def hard(run, version, driver, parts="limits+memory+disk"):
             ]
             rng.shuffle(pods)
             node.start(pods)
-            wait_for(
-                lambda: (
-                    (u := disk_usage(node)[0])
-                    and all(
-                        (u.get(name_of(p), {}).get("ephemeral-storage") or 0)
-                        >= int(p["spec"]["containers"][0]["args"][0][5:]) * MIB
-                        for p in pods
-                    )
-                ),
-                "disk usage",
-                420,
-                5,
-            )
+
+            def all_written():
+                usage = disk_usage(node)[0]
+                return usage and all(
+                    (usage.get(name_of(p), {}).get("ephemeral-storage") or 0)
+                    >= int(p["spec"]["containers"][0]["args"][0][5:]) * MIB
+                    for p in pods
+                )
+
+            wait_for(all_written, "disk usage", 420, 5)
             drain(
                 node,
                 "disk",

@@ -103,7 +103,10 @@ def sh(script, timeout=300):
     with socket.create_connection((HOST, SHELL_PORT), timeout) as link:
         link.sendall(f"{{\n{script}\n}} </dev/null\necho __END__; exit\n".encode())
         out = b""
-        while not out.endswith(b"__END__\n") and (data := link.recv(1 << 16)):
+        while not out.endswith(b"__END__\n"):
+            data = link.recv(1 << 16)
+            if not data:
+                break
             out += data
     return out.decode(errors="replace").removesuffix("__END__\n")
 
@@ -252,19 +255,28 @@ class Node:
 
     def admit(self, obj):
         """Submit a pod and wait for the kubelet's verdict, so that admission order is submission order."""
+
+        def verdict():
+            status = self.api.get(obj)["status"]
+            return status if status.get("startTime") else None
+
         self.create(obj)
-        return wait_for(lambda: (s := self.api.get(obj)["status"]).get("startTime") and s, name_of(obj), 180, 0.3)
+        return wait_for(verdict, name_of(obj), 180, 0.3)
 
     def settle(self, objs, timeout=600):
         """Wait until every app container of these pods has started (or the pod has ended)."""
 
         def started(live):
-            found = live["status"].get("containerStatuses")
+            reported = live["status"].get("containerStatuses")
             return live["status"]["phase"] in ("Failed", "Succeeded") or (
-                found and all("waiting" not in c["state"] or c.get("lastState") for c in found)
+                reported and all("waiting" not in c["state"] or c.get("lastState") for c in reported)
             )
 
-        wait_for(lambda: (live := self.pods()) and all(started(live[name_of(p)]) for p in objs), "pods", timeout, 1)
+        def all_started():
+            live = self.pods()
+            return live and all(started(live[name_of(p)]) for p in objs)
+
+        wait_for(all_started, "pods", timeout, 1)
 
     def start(self, objs):
         for obj in objs:
@@ -304,20 +316,21 @@ class Node:
         """{pod: {"cgroup", "pause": entry, "containers": {name: entry}}}; entries hold id, cgroup and pid."""
         members = self.read_cgroups(["cgroup.procs"], controller="memory" if self.cgroup == "v1" else "")
         comm = dict(re.findall(r"/proc/(\d+)/comm:(.*)", self.sh("grep -s '' /proc/[0-9]*/comm")))
-        found = {}
+        by_pod = {}
         for name, live in self.pods().items():
             uid = live["metadata"]["uid"]
             names = {c["containerID"].split("//")[1]: c["name"] for c in statuses(live) if c.get("containerID")}
             for path, values in members.items():
-                if uid not in path.replace("_", "-") or not (cid := re.search(r"[0-9a-f]{64}", path)):
+                cid = re.search(r"[0-9a-f]{64}", path)
+                if uid not in path.replace("_", "-") or not cid:
                     continue
                 entry = {"id": cid[0], "cgroup": path, "pid": min(map(int, values["cgroup.procs"].split()))}
-                item = found.setdefault(name, {"cgroup": path.rpartition("/")[0], "containers": {}})
+                item = by_pod.setdefault(name, {"cgroup": path.rpartition("/")[0], "containers": {}})
                 if cid[0] in names:
                     item["containers"][names[cid[0]]] = entry
                 elif comm.get(str(entry["pid"])) == "pause":
                     item["pause"] = entry
-        return found
+        return by_pod
 
     def record(self, suite, name, tags, expect, setup=None, objects=None):
         status = self.status()

@@ -21,10 +21,10 @@ MODES = {
 def links(node, pids):
     """{pid: {kind: namespace inode}}"""
     out = node.sh("ls -ld " + " ".join(f"/proc/{pid}/ns/*" for pid in pids))
-    found = {}
+    by_pid = {}
     for pid, kind, inode in re.findall(r"/proc/(\d+)/ns/(\w+) -> \w+:\[(\d+)\]", out):
-        found.setdefault(int(pid), {})[kind] = inode
-    return found
+        by_pid.setdefault(int(pid), {})[kind] = inode
+    return by_pid
 
 
 def members(item):
@@ -60,8 +60,8 @@ def sharing(node, item):
     }
 
 
-def state(node, name, found):
-    live, item = node.pods()[name], found.get(name, {})
+def state(node, name, by_pod):
+    live, item = node.pods()[name], by_pod.get(name, {})
     now = {"phase": live["status"]["phase"], "podIP": live["status"].get("podIP"), "containers": {}}
     if "pause" in item:
         pid = item["pause"]["pid"]
@@ -73,7 +73,8 @@ def state(node, name, found):
         entry = {"id": c.get("containerID", "//").split("//")[1][:12], "restartCount": c["restartCount"], "state": kind}
         if kind == "terminated":
             entry.update(exitCode=detail["exitCode"], reason=detail["reason"])
-        if last := c.get("lastState", {}).get("terminated"):
+        last = c.get("lastState", {}).get("terminated")
+        if last:
             entry.update(lastExitCode=last["exitCode"], lastReason=last["reason"])
         now["containers"][c["name"]] = entry
     return now
@@ -96,11 +97,11 @@ def share(node, rng, count):
         extra = {"securityContext": {"privileged": True}} if mode == "privileged" else {}
         pods.append(pod(mode, container(names[0], **extra), container(names[1]), **MODES[mode]))
     node.start(pods)
-    found, live = node.processes(), node.pods()
+    by_pod, live = node.processes(), node.pods()
     for obj in node.objects:
         name = name_of(obj)
         status = live[name]["status"]
-        expect = {**sharing(node, found[name]), "podIP_is_hostIP": status["podIP"] == status["hostIP"]}
+        expect = {**sharing(node, by_pod[name]), "podIP_is_hostIP": status["podIP"] == status["hostIP"]}
         node.record(
             "namespaces",
             f"{node.cgroup}-{name}",
@@ -180,9 +181,9 @@ def kills(node, rng, count):
         pods.append(pod(name, container("a"), container("b"), **init, **spec))
         targets[name] = target
     node.start(pods)
-    found = node.processes()
-    before = {name: state(node, name, found) for name in targets}
-    node.sh("kill -9 " + " ".join(str(members(found[name])[target]["pid"]) for name, target in targets.items()))
+    by_pod = node.processes()
+    before = {name: state(node, name, by_pod) for name in targets}
+    node.sh("kill -9 " + " ".join(str(members(by_pod[name])[target]["pid"]) for name, target in targets.items()))
     node.sleep(200)  # under emulation the kubelet's status lags far behind a sandbox's death
     history = []
 
@@ -193,10 +194,10 @@ def kills(node, rng, count):
         return not waiting and len(history) > 5 and history[-1] == history[-6]
 
     wait_for(quiet, "restarts", 240, 4)
-    found = node.processes()
+    by_pod = node.processes()
     for obj in node.objects:
         name = name_of(obj)
-        old, new = before[name], state(node, name, found)
+        old, new = before[name], state(node, name, by_pod)
         expect = {
             "before": old,
             "after": new,

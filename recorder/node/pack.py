@@ -54,7 +54,7 @@ def cgroups(case, real):
         }
     tree = {}
     for path, files in sorted(real["cgroups"].items()):
-        named = re.sub("[0-9a-f]{64}", lambda found: names[found[0]], path)
+        named = re.sub("[0-9a-f]{64}", lambda match: names[match[0]], path)
         # A container's pids.max is the init system's default, not Kubernetes' doing.
         wanted = (*LIMITS, "pids.max" if named == path else "memory.oom.group")
         tree[named] = {file: files[file] for file in wanted if file in files}

@@ -11,9 +11,9 @@ missed = 0
 for name in sys.argv[1:] or NAMES:
     for what, value, relation, goal in import_module(f"tests.benchmarks.{name}").measure():
         met = not relation or (value >= goal if relation == ">=" else value <= goal)
-        print(
-            f"{name}: {what}: {value:,.2f}" + f" (goal {relation} {goal}{'' if met else ', MISSED'})" * bool(relation),
-            flush=True,
-        )
+        line = f"{name}: {what}: {value:,.2f}"
+        if relation:
+            line += f" (goal {relation} {goal})" if met else f" (goal {relation} {goal}, MISSED)"
+        print(line, flush=True)
         missed += not met
 sys.exit(missed)

@@ -13,7 +13,8 @@ THEIRS = "import gc, sys, yaml; {}yaml.load(open(sys.argv[1], 'rb'), yaml.CSafeL
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        process("-c", WRITE, path := Path(folder, "dump.yaml"))
+        path = Path(folder, "dump.yaml")
+        process("-c", WRITE, path)
         yield fact("MB", path.stat().st_size / 1e6)
         ours, theirs, no_gc = (
             process("-c", code, path) for code in (OURS, THEIRS.format(""), THEIRS.format("gc.disable(); "))

@@ -22,7 +22,8 @@ def measure():
         roster = Roster([Student(f"s{n}", f"Student {n}") for n in range(300)])
         assign(roster, Choice([ten], {}), folder)
         for paper in open_key(folder).papers:
-            notebook = nbformat.read(path := folder / "students" / f"{paper.stem}.ipynb", 4)
+            path = folder / "students" / f"{paper.stem}.ipynb"
+            notebook = nbformat.read(path, 4)
             for cell, problem in zip(notebook.cells[3::2], paper.problems.values(), strict=True):
                 cell.source = solved(problem)
             nbformat.write(notebook, path)

@@ -64,7 +64,8 @@ def measure():
         yield fact(f"with admission and kubelets too, {pods} on {nodes}", pods / cpu(partial(k8slab.load, *work)))
         yield fact(f"pods per CPU-second, {pods} on {nodes} nodes", ours)
         if "K8S_BIN" in os.environ:
-            yield fact("the same for kube-scheduler", theirs := real(nodes, pods))
+            theirs = real(nodes, pods)
+            yield fact("the same for kube-scheduler", theirs)
             yield "ours over theirs", ours / theirs, *goal
         else:
             print("scheduler: kube-scheduler is skipped, because K8S_BIN is not set")

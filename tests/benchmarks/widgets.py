@@ -22,8 +22,8 @@ def values(widget):
 
 
 def shown(widget):
-    found = widget._view(**values(widget))
-    return found if isinstance(found, tuple) else (found,)
+    parts = widget._view(**values(widget))
+    return parts if isinstance(parts, tuple) else (parts,)
 
 
 def through_pyplot(widget):

@@ -11,11 +11,11 @@ FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networ
 
 @pytest.fixture(scope="session")
 def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found:
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program:
         (pytest.fail if os.environ.get("K8SLAB_NEED_BROWSER") else pytest.skip)("there is no Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=FLAGS.split())
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS.split())
 
 
 @pytest.fixture(scope="session")

@@ -26,8 +26,22 @@ class Assigned:
     question: Question
     exercise: str
 
+    def __repr__(self) -> str:
+        return f"<Assigned: {self.exercise or 'an exercise'} takes the form {self.question.form}>"
+
     def check(self, answer: Any = None) -> Verdict:
-        """Say whether the answer can be marked. The teacher's key decides whether it is right."""
+        """Say whether the answer can be marked. The teacher's key decides whether it is right.
+
+        Args:
+            answer: A value, the text of a manifest, a function, or some sentences.
+
+        Returns:
+            A verdict that says how the answer is read, or why it cannot be.
+
+        Example:
+            >>> print(k8slab.assigned("cpu").check(0.5))
+            □ It is read as 500m, and can be marked. Your teacher will mark it.
+        """
         if forms.blank(answer) or (isinstance(answer, str) and fingerprint(answer) == self.question.given):
             return Verdict(BLANK)
         try:
@@ -87,5 +101,19 @@ def _modules_imported_by(statement: ast.stmt) -> set[str]:
 
 
 def assigned(form: str, choices: Sequence[str] = (), *, exercise: str = "", given: str = "") -> Assigned:
-    """What an assignment's notebook checks answers with. `k8slab assign` writes the arguments."""
+    """What an assignment's notebook checks answers with. `k8slab assign` writes the arguments.
+
+    Args:
+        form: One of a prediction's forms; or `yaml`, `function` or `text`.
+        choices: The words that an answer may use.
+        exercise: Its id, so that the answer is found wherever the cell is moved.
+        given: A fingerprint of the manifest that was handed out, so that an untouched one is noticed.
+
+    Returns:
+        A checker, with the method `check`.
+
+    Example:
+        >>> k8slab.assigned("cpu", exercise="03-effective")
+        <Assigned: 03-effective takes the form cpu>
+    """
     return Assigned(Question(form, choices, given), exercise)

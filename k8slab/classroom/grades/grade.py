@@ -59,8 +59,9 @@ def grade(key_path: Path, batch: Path | None, out: Path, settings: GradeOptions)
         standings, rows = _settle(works, before, key, record)
         record.save(outputs.record)
         outputs.write(out, gradebook.as_bytes(rows, key))
-        for complaint in (complaint for each in standings for complaint in each.complaints):
-            warn(f"{out}: {complaint}")
+        for student in standings:
+            for complaint in student.complaints:
+                warn(f"{out}: {complaint}")
         return _write_what_follows(standings, rows, key, record, outputs)
 
 
@@ -127,7 +128,7 @@ def _settle(works: list[Work], before: Gradebook, key: Key, record: Record) -> t
         record.markings.setdefault(marking.id, marking)
         standings.append(standing(paper, marking, entry, key, record.by_goal, number))
     others = gradebook.other_rows(before.other_rows, settlement.strays, [work.hand_in.file for work in works])
-    return standings, [each.row for each in standings] + others
+    return standings, [student.row for student in standings] + others
 
 
 def _write_what_follows(
@@ -138,7 +139,7 @@ def _write_what_follows(
     page = written.page(standings, key, outputs.gradebook.name)
     if page:
         outputs.write(outputs.beside("written.html"), page, private=True)
-    picture = chart([each.marking for each in standings])
+    picture = chart([student.marking for student in standings])
     if picture:
         outputs.write(outputs.beside("hardest.png"), picture)
     return Graded(rows, standings, outputs, for_platform, outputs.beside("written.html") if page else None)
