@@ -12,52 +12,67 @@ from k8slab.manifests.kubelet import merged
 from k8slab.manifests.read import read
 from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.meta import Object
-from k8slab.objects.release import as_release
+from k8slab.objects.release import Release, as_release
 from k8slab.objects.usage import PodMetrics
 from k8slab.support.errors import Fault, InputError, warn
 from k8slab.support.results import aligned, printable
 
 
-def _not_empty(files: list[str]) -> Iterator[Document]:
-    """Empty input is an error, since it usually means that the command before the pipe has failed."""
-    empty = bool(files)
-    for file in files:
-        for document in documents(file):
-            empty = False
-            yield document
-    if empty:
-        raise InputError(Fault("the input is empty", file=", ".join(files)))
-
-
 def objects_of(options: Namespace) -> list[Object]:
+    """The objects in the files, with what `--usage` and `--kubelet-flags` add to them."""
     release = as_release(options.release)
-    objects = read(_not_empty(options.files), release=release)
+    objects = read(_documents_in(options.files), release=release)
     if options.files and not objects:
         warn("there is nothing here that k8slab models", "It reads pods, workloads, nodes and their policies.")
     if options.usage:
-        usage = [found for found in read(options.usage, release=release) if isinstance(found, PodMetrics)]
-        if not usage:
-            raise InputError(
-                Fault("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=options.usage)
-            )
-        objects += usage
+        objects += _usage_in(options.usage, release)
     if options.kubelet_flags:
-        config = with_flags(merged(KubeletConfig(), objects), options.kubelet_flags)
-        objects = [found for found in objects if not isinstance(found, KubeletConfig)] + [config]
+        objects = _with_kubelet_flags(objects, options.kubelet_flags)
     return objects
 
 
+def _documents_in(files: list[str]) -> Iterator[Document]:
+    """Empty input is an error, since it usually means that the command before the pipe has failed."""
+    is_empty = True
+    for file in files:
+        for document in documents(file):
+            is_empty = False
+            yield document
+    if files and is_empty:
+        raise InputError(Fault("the input is empty", file=", ".join(files)))
+
+
+def _usage_in(file: str, release: Release) -> list[PodMetrics]:
+    usage = [metrics for metrics in read(file, release=release) if isinstance(metrics, PodMetrics)]
+    if not usage:
+        raise InputError(Fault("there is no usage here", "Give PodMetrics, or `kubectl top pods -A`.", file=file))
+    return usage
+
+
+def _with_kubelet_flags(objects: list[Object], flags: str) -> list[Object]:
+    """Flags override every configuration file, so the files are merged into one first."""
+    from_files = merged(KubeletConfig(), objects)
+    config = with_flags(from_files, flags)
+    others = [other for other in objects if not isinstance(other, KubeletConfig)]
+    return [*others, config]
+
+
 def answer(options: Namespace, data: object, rows: Sequence[Mapping[str, object]], text: object = None) -> None:
-    """`text` stands in for the plain table where there is more to say."""
+    """Print `data` as JSON, or `rows` as CSV or a table. `text` stands in for the table where there is more to say."""
     if options.output == "json":
         print(json.dumps(data, indent=2))
     elif options.output == "csv":
-        from k8slab.views.spreadsheet import as_csv
+        from k8slab.views.spreadsheet import as_csv  # here, so that the other forms start sooner
 
         print(printable(as_csv(rows)), end="")
+    elif text is None:
+        print(printable(plain(rows)))
     else:
-        print(printable(plain(rows) if text is None else text))
+        print(printable(text))
 
 
 def plain(rows: Sequence[Mapping[str, object]]) -> str:
-    return aligned(rows) or "Nothing to show."
+    """A table for the terminal."""
+    if not rows:
+        return "Nothing to show."
+    return aligned(rows)

@@ -16,51 +16,15 @@ TOUR = "00-tour.ipynb"
 _SWITCHES = ("--no-browser", "--allow-root", "--debug", "-y", "--copy-only")  # flags that take no value
 
 
-def copy_workbook(folder: Path) -> tuple[int, int]:
-    """Add the files that are missing, and touch no other. Gives how many were added, and how many differ."""
-    added = differ = 0
-    for source in sorted(path for path in files.NOTEBOOKS.iterdir() if path.suffix in (".ipynb", ".md")):
-        data, target = source.read_bytes(), folder / source.name
-        if files.write_new(target, data):
-            added += 1
-        elif not target.is_file() or target.read_bytes() != data:
-            differ += 1
-    return added, differ
-
-
-def split(arguments: list[str]) -> tuple[Path, list[str]]:
-    """DIR is the first word that is neither a flag nor a flag's value."""
-    for index, word in enumerate(arguments):
-        before = arguments[index - 1] if index else ""
-        if not word.startswith("-") and (not before.startswith("-") or "=" in before or before in _SWITCHES):
-            return Path(word).expanduser(), arguments[:index] + arguments[index + 1 :]
-    return Path("k8slab-workbook"), arguments
-
-
-def jupyter_command(folder: Path, flags: list[str]) -> list[str]:
-    own = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.default_url=/lab/tree/{TOUR}"]
-    own += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0) + ["--no-browser"] * (not _has_browser())
-    given = {flag.partition("=")[0] for flag in flags}
-    return [sys.executable, "-m", "jupyterlab", *(flag for flag in own if flag.partition("=")[0] not in given), *flags]
-
-
-def _has_browser() -> bool:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-        return False
-    try:
-        return bool(webbrowser.get())
-    except webbrowser.Error:
-        return False
-
-
 def lab(options: Namespace) -> int:
     folder, flags = split(options.rest)
-    added, differ = copy_workbook(folder)
+    added, changed = copy_workbook(folder)
     print(f"Your workbook is in {folder.resolve()} ({counted(added, 'file')} added).")
-    if differ:
-        print(f"Kept as yours: {counted(differ, 'changed file')}. Rename one to get a fresh copy of it.")
+    if changed:
+        print(f"Kept as yours: {counted(changed, 'changed file')}. Rename one to get a fresh copy of it.")
     if "--copy-only" in flags:
         return 0
+
     command = jupyter_command(folder, flags)
     if "--no-browser" in command:
         print("Open the address below in a browser. In a container, add --ip=0.0.0.0 and publish the port.")
@@ -68,3 +32,61 @@ def lab(options: Namespace) -> int:
     if os.name == "posix":  # Jupyter takes over this process, so that a signal reaches it
         os.execv(sys.executable, command)
     return subprocess.call(command)
+
+
+def split(arguments: list[str]) -> tuple[Path, list[str]]:
+    """DIR, and the flags. DIR is the first word that is neither a flag nor a flag's value."""
+    awaits_value = False
+    for position, word in enumerate(arguments):
+        is_flag = word.startswith("-")
+        if not is_flag and not awaits_value:
+            flags = arguments[:position] + arguments[position + 1 :]
+            return Path(word).expanduser(), flags
+        awaits_value = is_flag and "=" not in word and word not in _SWITCHES
+    return Path("k8slab-workbook"), arguments
+
+
+def copy_workbook(folder: Path) -> tuple[int, int]:
+    """Add the files that are missing, and touch no other. Gives how many were added, and how many differ."""
+    added = 0
+    changed = 0
+    originals = [path for path in files.NOTEBOOKS.iterdir() if path.suffix in (".ipynb", ".md")]
+    for original in sorted(originals):
+        content = original.read_bytes()
+        copy = folder / original.name
+        if files.write_new(copy, content):
+            added += 1
+        elif not copy.is_file() or copy.read_bytes() != content:
+            changed += 1
+    return added, changed
+
+
+def jupyter_command(folder: Path, flags: list[str]) -> list[str]:
+    """The learner's own flags replace any default of the same name."""
+    defaults = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.default_url=/lab/tree/{TOUR}"]
+    if _is_root():
+        defaults.append("--allow-root")
+    if not _has_browser():
+        defaults.append("--no-browser")
+    given = {_name_of(flag) for flag in flags}
+    kept = [flag for flag in defaults if _name_of(flag) not in given]
+    return [sys.executable, "-m", "jupyterlab", *kept, *flags]
+
+
+def _name_of(flag: str) -> str:
+    return flag.partition("=")[0]
+
+
+def _is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0  # Windows has no such call
+
+
+def _has_browser() -> bool:
+    has_desktop = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    if sys.platform == "linux" and not has_desktop:
+        return False
+    try:
+        webbrowser.get()
+    except webbrowser.Error:
+        return False
+    return True

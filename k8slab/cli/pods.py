@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
@@ -12,17 +12,64 @@ from k8slab.admission.stages import admit
 from k8slab.cli.common import answer, objects_of, plain
 from k8slab.core.qos.classes import classify
 from k8slab.core.qos.requests import effective_requests
-from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
 from k8slab.objects.release import as_release
 from k8slab.objects.workload import Workload
-from k8slab.support.errors import InputError
+from k8slab.support.errors import Fault, InputError
+
+if TYPE_CHECKING:
+    from k8slab.cluster.batch import PodOutcome
+    from k8slab.core.scheduler.decision import Decision
+
+Json = dict[str, Any]
+
+# These stages may refuse a pod, and have no say in its class.
+_NOT_ABOUT_THE_CLASS = ("PriorityClass", "LimitRange bounds", "ResourceQuota")
+_MOST_INVALID = 10  # objects whose faults are listed
 
 
-def _as_stored(found: Pod | Workload, policies: Policies) -> Pod:
-    pod = found.template if isinstance(found, Workload) else found
-    if found.dumped:
+def qos(options: Namespace) -> None:
+    objects = objects_of(options)
+    policies = Policies.among(objects, as_release(options.release), _NOT_ABOUT_THE_CLASS)
+    subjects = [subject for subject in objects if isinstance(subject, Pod | Workload)]
+    entries: list[Json] = []
+    errors: list[InputError] = []
+    for subject in subjects:
+        try:
+            entries.append(_class_entry(subject, policies))
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise _as_one(errors[:_MOST_INVALID])
+    table = [_class_row(entry, exact=options.output == "csv") for entry in entries]
+    answer(options, {"pods": entries}, table)
+
+
+def _as_one(errors: list[InputError]) -> InputError:
+    faults: list[Fault] = []
+    for error in errors:
+        faults += error.problems
+    return InputError(*faults)
+
+
+def _class_entry(subject: Pod | Workload, policies: Policies) -> Json:
+    qos_class = classify(_as_stored(subject, policies))
+    requests = effective_requests(qos_class.pod).total
+    return {
+        "kind": subject.kind,
+        "namespace": subject.namespace,
+        "name": subject.name,
+        "qosClass": qos_class.name,
+        "requests": {"cpu": 0, "memory": 0, **requests},
+        "reason": qos_class.reason,
+    }
+
+
+def _as_stored(subject: Pod | Workload, policies: Policies) -> Pod:
+    """The pod, or a workload's template, as the API server would keep it."""
+    pod = subject.template if isinstance(subject, Workload) else subject
+    if subject.dumped:  # a real API server has admitted it already
         return defaults(pod, policies)
     if pod.runtime_class not in policies.runtime_classes:
         if pod.runtime_class and not pod.overhead:
@@ -32,68 +79,59 @@ def _as_stored(found: Pod | Workload, policies: Policies) -> Pod:
     return admit(pod, policies).stored()
 
 
-def qos(options: Namespace) -> None:
-    objects = objects_of(options)
-    policies = Policies.among(
-        objects, as_release(options.release), ("PriorityClass", "LimitRange bounds", "ResourceQuota")
-    )
-    pods: list[dict[str, Any]] = []
-    mistakes: list[InputError] = []
-    for found in (each for each in objects if isinstance(each, Pod | Workload)):
-        try:
-            result = classify(_as_stored(found, policies))
-        except InputError as error:
-            mistakes.append(error)
-            continue
-        requests = {"cpu": 0, "memory": 0, **effective_requests(result.pod).total}
-        names = {"kind": found.kind, "namespace": found.namespace, "name": found.name}
-        pods.append({**names, "qosClass": result.name, "requests": requests, "reason": result.reason})
-    if mistakes:
-        raise InputError(*(problem for error in mistakes[:10] for problem in error.problems))
-    exact = options.output == "csv"
-    rows = [
-        {"KIND": pod["kind"], "NAMESPACE": pod["namespace"], "NAME": pod["name"], "CLASS": pod["qosClass"]}
-        | {r.upper(): pod["requests"][r] if exact else about(r, pod["requests"][r]) for r in ("cpu", "memory")}
-        | {"REASON": pod["reason"]}
-        for pod in pods
-    ]
-    answer(options, {"pods": pods}, rows)
+def _class_row(entry: Json, exact: bool) -> Json:
+    """A spreadsheet needs exact numbers, and a reader wants units."""
+    row = {"KIND": entry["kind"], "NAMESPACE": entry["namespace"], "NAME": entry["name"], "CLASS": entry["qosClass"]}
+    for resource in ("cpu", "memory"):
+        amount = entry["requests"][resource]
+        row[resource.upper()] = amount if exact else about(resource, amount)
+    row["REASON"] = entry["reason"]
+    return row
 
 
 def schedule(options: Namespace) -> None:
-    from k8slab.cluster.batch import place_all
+    from k8slab.cluster.batch import place_all  # here, so that `qos` does not wait for numpy
 
-    objects: list[Object] = objects_of(options)
-    cluster, outcomes = place_all(objects, options.release, options.nodes, options.seed, options.explain)
-    pods = [
-        {"namespace": each.pod.namespace, "name": each.pod.name, "node": each.node}
-        | ({"message": each.message} if each.message else {})
-        | {"victims": [victim.key for victim in each.victims]}
-        for each in outcomes
-    ]
+    cluster, outcomes = place_all(objects_of(options), options.release, options.nodes, options.seed, options.explain)
+    entries = [_placement_entry(outcome) for outcome in outcomes]
     if options.explain:
-        from k8slab.views.rows import rows as rows_of
-
-        decision = cluster.explain(options.explain)
-        table = rows_of(decision)
-        answer(
-            options,
-            {"pods": pods, "explain": {"pod": decision.pod.key, "nodes": table}},
-            table,
-            f"{decision}\n\n{plain(table)}",
-        )
+        _explain(options, cluster.explain(options.explain), entries)
         return
-    rows = [
-        {
-            "NAMESPACE": each.pod.namespace,
-            "NAME": each.pod.name,
-            "NODE": each.node or "<none>",
-            "VICTIMS": ",".join(victim.key for victim in each.victims),
-            "MESSAGE": each.message,
-        }
-        for each in outcomes
-    ]
+    table = [_placement_row(outcome) for outcome in outcomes]
     if options.output == "table":
-        empty = {key for key in ("VICTIMS", "MESSAGE") if not any(row[key] for row in rows)}
-        rows = [{key: cell for key, cell in row.items() if key not in empty} for row in rows]
-    answer(options, {"pods": pods}, rows, None if rows else "No pod is waiting for a node.")
+        _drop_if_empty(table, "VICTIMS")
+        _drop_if_empty(table, "MESSAGE")
+    text = None if table else "No pod is waiting for a node."
+    answer(options, {"pods": entries}, table, text)
+
+
+def _explain(options: Namespace, decision: Decision, entries: list[Json]) -> None:
+    from k8slab.views.rows import rows  # here, because it imports every topic of the model
+
+    table = rows(decision)
+    data = {"pods": entries, "explain": {"pod": decision.pod.key, "nodes": table}}
+    answer(options, data, table, f"{decision}\n\n{plain(table)}")
+
+
+def _placement_entry(outcome: PodOutcome) -> Json:
+    entry: Json = {"namespace": outcome.pod.namespace, "name": outcome.pod.name, "node": outcome.node}
+    if outcome.message:
+        entry["message"] = outcome.message
+    entry["victims"] = [victim.key for victim in outcome.victims]
+    return entry
+
+
+def _placement_row(outcome: PodOutcome) -> dict[str, str]:
+    return {
+        "NAMESPACE": outcome.pod.namespace,
+        "NAME": outcome.pod.name,
+        "NODE": outcome.node or "<none>",
+        "VICTIMS": ",".join(victim.key for victim in outcome.victims),
+        "MESSAGE": outcome.message,
+    }
+
+
+def _drop_if_empty(table: list[dict[str, str]], column: str) -> None:
+    if not any(row[column] for row in table):
+        for row in table:
+            del row[column]

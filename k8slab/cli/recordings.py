@@ -7,9 +7,9 @@ from k8slab.conformance import verification
 
 
 def verify(options: Namespace) -> int:
-    found = verification.verify(*options.files)
-    differences = {each.id: each.differences for each in found.differing}
-    answer(
-        options, {"suites": found.suites, "differences": differences}, found.rows(), f"{plain(found.rows())}\n\n{found}"
-    )
-    return int(bool(found.differing))
+    """The status is 1 if the model differs from any recording."""
+    checked = verification.verify(*options.files)
+    differences = {case.id: case.differences for case in checked.differing}
+    table = checked.rows()
+    answer(options, {"suites": checked.suites, "differences": differences}, table, f"{plain(table)}\n\n{checked}")
+    return 1 if differences else 0

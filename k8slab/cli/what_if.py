@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from k8slab.cli.common import answer, objects_of, plain
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.loading import load
 from k8slab.manifests.read import one_pod, read
+from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import as_release
 from k8slab.objects.workload import Workload
@@ -17,21 +19,26 @@ from k8slab.support import files
 from k8slab.support.errors import Fault, InputError, collected
 from k8slab.views.rows import rows
 
+# A file is taken for an earlier report if its first bytes hold this.
+_REPORT_SIGNATURE = b"<title>Your cluster, as Kubernetes"
+_SIGNATURE_WITHIN = 200
 
-def _cluster(options: Namespace, *more: object) -> Cluster:
-    return load(objects_of(options), *more, release=options.release, nodes=options.nodes, seed=options.seed)  # type: ignore[arg-type]
+
+def _cluster(options: Namespace, more: Sequence[Object] = ()) -> Cluster:
+    return load(objects_of(options), *more, release=options.release, nodes=options.nodes, seed=options.seed)
 
 
 def why(options: Namespace) -> None:
-    found = _cluster(options).why(options.subject)
+    diagnosis = _cluster(options).why(options.subject)
+    suggestions = [{"change": suggestion.change, "node": suggestion.node} for suggestion in diagnosis.suggestions]
     data = {
-        "pod": found.pod.key,
-        "node": found.pod.node_name or None,
-        "message": found.decision.message,
-        "nodes": found.decision.reasons,
-        "suggestions": [{"change": each.change, "node": each.node} for each in found.suggestions],
+        "pod": diagnosis.pod.key,
+        "node": diagnosis.pod.node_name or None,
+        "message": diagnosis.decision.message,
+        "nodes": diagnosis.decision.reasons,
+        "suggestions": suggestions,
     }
-    answer(options, data, rows(found), found)
+    answer(options, data, rows(diagnosis), diagnosis)
 
 
 def fit(options: Namespace) -> None:
@@ -39,33 +46,48 @@ def fit(options: Namespace) -> None:
     objects = read(options.subject, release=as_release(options.release))
     try:
         pod = one_pod(objects)
-    except InputError as error:
+    except InputError as error:  # it must say which of the files is meant
         raise InputError(Fault(error.problems[0].cause, file=options.subject)) from None
-    found = _cluster(options, [each for each in objects if not isinstance(each, Pod | Workload)]).fit(pod)
-    answer(options, {"copies": found.copies, "stoppedBy": found.stopped_by, "nodes": found.room}, rows(found), found)
+    others = [other for other in objects if not isinstance(other, Pod | Workload)]
+    fitting = _cluster(options, others).fit(pod)
+    data = {"copies": fitting.copies, "stoppedBy": fitting.stopped_by, "nodes": fitting.room}
+    answer(options, data, rows(fitting), fitting)
 
 
 def drain(options: Namespace) -> None:
-    found = _cluster(options).drain(options.subject, options.lost)
+    drained = _cluster(options).drain(options.subject, options.lost)
     pods = [
-        {"namespace": f.pod.namespace, "name": f.pod.name, "outcome": f.outcome, "node": f.node, "detail": f.detail}
-        for f in found.fates
+        {
+            "namespace": fate.pod.namespace,
+            "name": fate.pod.name,
+            "outcome": fate.outcome,
+            "node": fate.node,
+            "detail": fate.detail,
+        }
+        for fate in drained.fates
     ]
-    answer(options, {"place": found.place, "pods": pods}, rows(found), f"{found.summary}\n\n{plain(rows(found))}")
+    table = rows(drained)
+    answer(options, {"place": drained.place, "pods": pods}, table, f"{drained.summary}\n\n{plain(table)}")
 
 
 def report(options: Namespace) -> None:
-    from k8slab.views.report import report as write
+    from k8slab.views.report import report as page_for  # here, because it needs the drawing libraries
 
     out = Path(options.out)
-    if out.is_file() and out.stat().st_size:
-        with out.open("rb") as existing:
-            if b"<title>Your cluster, as Kubernetes" not in existing.read(200):
-                raise InputError(
-                    Fault("this file is no report of k8slab's, so it is kept", "Choose another --out.", file=str(out))
-                )
-    with collected() as warnings:
-        page = write(_cluster(options), warnings)
+    if _holds_something_else(out):
+        cause = "this file is no report of k8slab's, so it is kept"
+        raise InputError(Fault(cause, "Choose another --out.", file=str(out)))
+    with collected() as warnings:  # the page lists them too
+        page = page_for(_cluster(options), warnings)
     files.replace(out, page.encode(errors="replace"))
-    print(*dict.fromkeys(warnings), sep="\n", end="\n" * bool(warnings), file=sys.stderr)
+    for warning in dict.fromkeys(warnings):
+        print(warning, file=sys.stderr)
     print(f"Wrote {out}")
+
+
+def _holds_something_else(path: Path) -> bool:
+    """Whether writing here would destroy anything but an earlier report."""
+    if not path.is_file() or path.stat().st_size == 0:
+        return False
+    with path.open("rb") as file:
+        return _REPORT_SIGNATURE not in file.read(_SIGNATURE_WITHIN)

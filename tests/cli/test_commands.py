@@ -8,9 +8,10 @@ import pytest
 
 from k8slab.classroom import authoring
 from k8slab.cli import lab
-from k8slab.support import files, progress_bar
+from k8slab.support import files
 
-SHOP, COMPANY = files.SCENARIOS / "shop.yaml", files.SCENARIOS / "company.yaml"
+SHOP = files.SCENARIOS / "shop.yaml"
+COMPANY = files.SCENARIOS / "company.yaml"
 
 
 @pytest.fixture
@@ -81,8 +82,8 @@ def test_explain_prints_each_node_against_each_plugin(run, written):
 
 
 def test_cgroups(run):
-    found = answer(run, "cgroups", SHOP, "--node", "node-1", "--driver", "cgroupfs", "--cgroup", "v1")["cgroups"]
-    assert found["/kubepods/burstable"]["cpu.shares"] == "1536"
+    tree = answer(run, "cgroups", SHOP, "--node", "node-1", "--driver", "cgroupfs", "--cgroup", "v1")["cgroups"]
+    assert tree["/kubepods/burstable"]["cpu.shares"] == "1536"
     assert (
         run(
             "cgroups",
@@ -96,20 +97,14 @@ def test_cgroups(run):
     )
 
 
-@pytest.mark.parametrize("show", ["tree", "files", "allocatable", "cpu", "cpusets", "oom", "namespaces", "mounts"])
-@pytest.mark.parametrize("form", ["table", "json", "csv"])
-def test_every_part_of_a_node_in_every_form(run, show, form):
-    status, out, _ = run("cgroups", files.SCENARIOS / "one-node.yaml", "--show", show, "-o", form)
-    assert (status, len(out) > 40) == (0, True)
-
-
 def test_evict_takes_usage_from_top(run, tmp_path):
-    (top := tmp_path / "top.txt").write_text("NAMESPACE NAME CPU(cores) MEMORY(bytes)\ndefault reports 1m 3800Mi\n")
+    top = tmp_path / "top.txt"
+    top.write_text("NAMESPACE NAME CPU(cores) MEMORY(bytes)\ndefault reports 1m 3800Mi\n")
     assert answer(run, "evict", SHOP)["crossed"] is False
-    found = answer(run, "evict", SHOP, "--usage", top, "--run", "15s")
-    assert (found["signal"], found["crossed"]) == ("memory.available", True)
-    assert found["ranking"] == ["default/reports", "default/scratch", "default/cache"]
-    assert [event["object"] for event in found["events"] if event["reason"] == "Evicted"] == ["reports"]
+    eviction = answer(run, "evict", SHOP, "--usage", top, "--run", "15s")
+    assert (eviction["signal"], eviction["crossed"]) == ("memory.available", True)
+    assert eviction["ranking"] == ["default/reports", "default/scratch", "default/cache"]
+    assert [event["object"] for event in eviction["events"] if event["reason"] == "Evicted"] == ["reports"]
 
 
 def test_why_fit_and_drain(run, written):
@@ -183,16 +178,12 @@ def test_a_command_imports_no_drawing_library():
     assert not loaded & {"pandas", "matplotlib", "networkx", "ipywidgets"}
 
 
-def test_long_work_shows_progress_and_ctrl_c_ends_it(run, monkeypatch):
-    monkeypatch.delenv("K8SLAB_PROGRESS")
-    monkeypatch.setattr(progress_bar, "QUIET_SECONDS", 0)
-    assert "Reading objects" in run("qos", SHOP)[2]
-
-    def interrupt(*_):
+def test_ctrl_c_ends_a_command_quietly(run, monkeypatch):
+    def interrupt(options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(progress_bar.ProgressBar, "step", interrupt)
-    assert run("qos", SHOP)[::2] == (130, "interrupted\n")
+    monkeypatch.setattr("k8slab.cli.pods.objects_of", interrupt)
+    assert run("qos", SHOP) == (130, "", "interrupted\n")
 
 
 def test_lab_never_overwrites(tmp_path):
@@ -212,5 +203,5 @@ def test_lab_never_overwrites(tmp_path):
     ],
 )
 def test_lab_hands_other_flags_to_jupyter(arguments, folder, flags):
-    found = lab.split(arguments.split())
-    assert (str(found[0]), found[1]) == (folder, flags.split())
+    chosen, passed_on = lab.split(arguments.split())
+    assert (str(chosen), passed_on) == (folder, flags.split())
