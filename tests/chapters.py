@@ -14,20 +14,26 @@ CHAPTERS = sorted(files.NOTEBOOKS.glob("*.ipynb"))
 
 
 def cells(path, kind):
-    return [cell for cell in json.loads(path.read_text(encoding="utf-8"))["cells"] if cell["cell_type"] == kind]
+    notebook = json.loads(path.read_text(encoding="utf-8"))
+    return [cell for cell in notebook["cells"] if cell["cell_type"] == kind]
+
+
+def sources(path, kind):
+    return ["".join(cell["source"]) for cell in cells(path, kind)]
 
 
 def widgets_of(path):
-    made, scope = [], {}
+    widgets = []
 
     def keep(*arguments, **controls):
-        made.append(explore(*arguments, **controls))
+        widgets.append(explore(*arguments, **controls))
 
+    scope = {}
     with (
         mock.patch.object(k8slab, "explore", keep, create=True),
         collected(),
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        for cell in cells(path, "code"):
-            exec("".join(cell["source"]), scope)
-    return made
+        for source in sources(path, "code"):
+            exec(source, scope)
+    return widgets

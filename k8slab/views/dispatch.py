@@ -10,35 +10,60 @@ from typing import Any, Generic, TypeVar
 
 from k8slab.support.errors import Fault, InputError, look_up
 
-T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
+Shown = TypeVar("Shown")  # what a view gives: rows, a figure or a graph
+View = TypeVar("View", bound=Callable[..., Any])
 
 
-class Views(Generic[T]):
-    """The first view that is registered for a type is its usual one."""
+class Views(Generic[Shown]):
+    """All the views behind one verb. Call it with a result to get that result's view.
+
+    Every file in `package` is imported at the first call, so a new file there needs no mention anywhere else.
+    """
 
     def __init__(self, verb: str, package: str = "") -> None:
         self.verb = verb
         self._package = package
-        self._registered: dict[type, dict[str, Callable[..., T]]] = {}
+        self._registered: dict[type, dict[str, Callable[..., Shown]]] = {}
 
-    @cached_property
-    def known(self) -> dict[type, dict[str, Callable[..., T]]]:
-        if self._package:
-            for module in pkgutil.iter_modules(import_module(self._package).__path__):
-                import_module(f"{self._package}.{module.name}")
-        return self._registered
+    def of(self, kind: type, name: str = "", usual: bool = False) -> Callable[[View], View]:
+        """A decorator that registers a view of `kind`. If a type has several, each has a name and one is `usual`."""
 
-    def of(self, kind: type, name: str = "") -> Callable[[F], F]:
-        def register(view: F) -> F:
-            self._registered.setdefault(kind, {})[name] = view
+        def register(view: View) -> View:
+            others = self._registered.get(kind, {})
+            if usual:
+                self._registered[kind] = {name: view, **others}
+            else:
+                self._registered[kind] = {**others, name: view}
             return view
 
         return register
 
-    def __call__(self, result: object, view: str | None = None, **options: Any) -> T:
-        views = next((self.known[kind] for kind in type(result).__mro__ if kind in self.known), None)
-        if views is None:
-            raise InputError(Fault(f"there is no {self.verb} of a {type(result).__name__}", "Try print()."))
-        chosen = next(iter(views.values())) if view is None else look_up(f"such {self.verb}:", view, views)
-        return chosen(result, **options)
+    @cached_property
+    def known(self) -> dict[type, dict[str, Callable[..., Shown]]]:
+        """Type -> name -> view, with the usual view first."""
+        if self._package:
+            folder = import_module(self._package).__path__
+            for module in pkgutil.iter_modules(folder):
+                import_module(f"{self._package}.{module.name}")
+        return self._registered
+
+    def __call__(self, result: object, view: str | None = None, **options: Any) -> Shown:
+        show = self._choose(type(result), view)
+        return show(result, **options)
+
+    def _choose(self, kind: type, name: str | None) -> Callable[..., Shown]:
+        views = self._views_of(kind)
+        if name is None:
+            return next(iter(views.values()))
+        has_names = any(views)
+        if name not in views and not has_names:
+            hint = f"This {kind.__name__} has only one {self.verb}, so leave the name out."
+            raise InputError(Fault(f"there is no such {self.verb}: {name!r}", hint))
+        return look_up(f"such {self.verb}:", name, views)
+
+    def _views_of(self, kind: type) -> dict[str, Callable[..., Shown]]:
+        """Its own views, or else those of the nearest class that it inherits from."""
+        for ancestor in kind.__mro__:
+            if ancestor in self.known:
+                return self.known[ancestor]
+        raise InputError(Fault(f"there is no {self.verb} of a {kind.__name__}", "Try print()."))

@@ -14,11 +14,28 @@ from k8slab.views.dispatch import Views
 
 graphs: Views[nx.DiGraph[str]] = Views("graph")
 API = "API server"
-COMPONENTS = [
-    *((client, API) for client in ("kubectl", "controller manager", "scheduler", "kubelet", "kube-proxy")),
+# Who calls whom.
+_CALLS = [
+    ("kubectl", API),
+    ("controller manager", API),
+    ("scheduler", API),
+    ("kubelet", API),
+    ("kube-proxy", API),
     (API, "etcd"),
-    *(("kubelet", interface) for interface in ("CRI", "CNI", "CSI")),
+    ("kubelet", "CRI"),
+    ("kubelet", "CNI"),
+    ("kubelet", "CSI"),
 ]
+# An event's component, and where it is in the graph. Any other is one of the controller manager's controllers.
+_ACTORS = {
+    "kubectl": "kubectl",
+    "you": "kubectl",
+    "api-server": API,
+    "scheduler": "scheduler",
+    "kubelet": "kubelet",
+    "kernel": "kubelet",
+    "kube-proxy": "kube-proxy",
+}
 
 
 @graphs.of(CgroupTree)
@@ -39,8 +56,9 @@ def namespace_graph(sandbox: Sandbox) -> nx.DiGraph[str]:
     for kind in KINDS:
         for member in sandbox.members:
             holder = sandbox.holder(member, kind)
-            graph.add_node(f"{kind}:{holder}", kind=kind, holder=holder)
-            graph.add_edge(member, f"{kind}:{holder}")
+            namespace = f"{kind}:{holder}"
+            graph.add_node(namespace, kind=kind, holder=holder)
+            graph.add_edge(member, namespace)
     return graph
 
 
@@ -51,27 +69,28 @@ def start_graph(order: StartOrder) -> nx.DiGraph[str]:
     graph.add_nodes_from(order.joins)
     for name, joins in order.joins.items():
         for _, other in joins:
-            graph.add_edge(name, other, joins=", ".join(what for what, whose in joins if whose == other))
+            shared = [what for what, whose in joins if whose == other]
+            graph.add_edge(name, other, joins=", ".join(shared))
     return graph
 
 
 def route(event: Event) -> list[str]:
     """Who called whom, for one event."""
-    named = {"api-server": API, "you": "kubectl", "kernel": "kubelet"}
-    known = event.component in ("kubectl", "scheduler", "kubelet", "kube-proxy")
-    actor = event.component if known else named.get(event.component, "controller manager")
-    return (
-        [actor]
-        if event.component in ("you", "kernel") or (actor == API and not event.via)
-        else [actor, event.via or API]
-    )
+    actor = _ACTORS.get(event.component, "controller manager")
+    if event.component in ("you", "kernel"):  # these act on a machine, and call nobody
+        return [actor]
+    if event.via:
+        return [actor, event.via]
+    if actor == API:
+        return [actor]
+    return [actor, API]
 
 
 @graphs.of(Events)
 def component_graph(events: Events) -> nx.DiGraph[str]:
     """The components. Each edge counts the `events` that went along it."""
     graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_edges_from(COMPONENTS, events=0)
+    graph.add_edges_from(_CALLS, events=0)
     for event in events:
         for edge in pairwise(route(event)):
             graph.edges[edge]["events"] += 1

@@ -1,15 +1,18 @@
-"""A cluster as one self-contained HTML page."""
+"""A cluster as one self-contained HTML page. This file asks the questions, and `templates/report.html` words them."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from markupsafe import Markup
 
 from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.questions.drain import zone_of
 from k8slab.cluster.questions.without_cluster import profile
+from k8slab.core.eviction.ranking import Eviction
 from k8slab.core.qos.classes import qos
 from k8slab.core.qos.requests import described, effective_requests
 from k8slab.objects.pod import Pod
@@ -17,12 +20,18 @@ from k8slab.objects.quantity import about
 from k8slab.objects.release import RELEASES
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import counted
-from k8slab.views.html import document, table
-from k8slab.views.rows import Rows, rows
+from k8slab.views.html import render
+from k8slab.views.rows import Row, Rows, rows
 from k8slab.views.theme import as_img, png
 from k8slab.views.verbs import plot
 
-_MOST_ROWS, _MOST_PENDING, _MOST_SHAPES, _MOST_ZONES = 2000, 8, 4, 6
+Facts = dict[str, object]  # what the template needs for one section
+
+# Each of these costs one question to the cluster, which is slow in a large one.
+_MOST_EXPLAINED = 8
+_MOST_WORKLOADS = 4
+_MOST_ZONES = 6
+
 _PACKING = """
 kind: KubeSchedulerConfiguration
 profiles:
@@ -32,130 +41,134 @@ profiles:
 
 def report(cluster: Cluster, warnings: Sequence[str]) -> str:
     """`warnings` is read last, so it may still grow while the questions are asked."""
-    sections = {
-        "Overview": _overview,
-        "Pending pods": _pending,
-        "Room for more": _room,
-        "If a node or a zone is lost": _losses,
-        "Under memory pressure": _pressure,
-        "Other schedulers": _profiles,
-        "Possible slips": _slips,
+    questions: dict[str, Callable[[Cluster], object]] = {
+        "overview": _overview,
+        "pending": _pending,
+        "room": _room,
+        "losses": _losses,
+        "pressure": _pressure,
+        "schedulers": _schedulers,
+        "slips": _slips,
     }
-    bodies = {title: "".join(write(cluster)) for title, write in tracked(list(sections.items()), "Writing the report")}
-    notes = "".join(f"<li>{escape(note)}</li>" for note in list(dict.fromkeys(warnings))[:100])
-    bodies["What was assumed"] = f"<ul>{notes}</ul>" if notes else _say("Nothing in the input was left out.")
-    menu = " · ".join(f'<a href="#s{n}">{title}</a>' for n, title in enumerate(bodies))
-    parts = "".join(f'<h2 id="s{n}">{title}</h2>{body}' for n, (title, body) in enumerate(bodies.items()))
-    return document(f"Your cluster, as Kubernetes {cluster.release} would treat it", f"<nav>{menu}</nav>{parts}")
+    sections = {}
+    for name in tracked(list(questions), "Writing the report"):
+        sections[name] = questions[name](cluster)
+
+    # `k8slab report` knows an earlier report by the start of this title.
+    title = f"Your cluster, as Kubernetes {cluster.release} would treat it"
+    distinct_warnings = list(dict.fromkeys(warnings))
+    return render("report.html", title=title, warnings=distinct_warnings, counted=counted, **sections)
 
 
-def _say(text: object) -> str:
-    return f"<p>{escape(str(text))}</p>"
-
-
-def _picture(result: object) -> str:
+def _figure(result: object) -> Markup:
     figure = plot(result)
-    return as_img(figure, png(figure))
+    return Markup(as_img(figure, png(figure)))
 
 
-def _table(lines: Rows, folded: str = "") -> str:
-    more = _say(f"{len(lines) - _MOST_ROWS:,} more rows are left out.") * (len(lines) > _MOST_ROWS)
-    inner = f'<div class="scroll">{table(lines[:_MOST_ROWS])}</div>{more}'
-    return f"<details><summary>{escape(folded)}</summary>{inner}</details>" if folded else inner
+def _workload_of(pod: Pod) -> tuple[str, str]:
+    """A pod with no owner is a workload of its own."""
+    name = pod.owner.name if pod.owner else pod.name
+    return pod.namespace, name
 
 
-def _family(pod: Pod) -> tuple[str, str]:
-    return pod.namespace, pod.owner.name if pod.owner else pod.name
+def _overview(cluster: Cluster) -> Facts:
+    placements = cluster.placements()
+    classes = Counter(qos(pod) for pod in placements.pods)
+    return {
+        "nodes": len(placements.nodes),
+        "pods": len(placements.pods),
+        "classes": [f"{count:,} {name}" for name, count in classes.most_common()],
+        "figure": _figure(placements),
+    }
 
 
-def _overview(cluster: Cluster) -> Iterator[str]:
-    found = cluster.placements()
-    classes = ", ".join(f"{count:,} {name}" for name, count in Counter(map(qos, found.pods)).most_common())
-    yield _say(f"{counted(len(found.nodes), 'node')} and {counted(len(found.pods), 'pod')}: {classes or 'none'}.")
-    yield _picture(found)
-
-
-def _pending(cluster: Cluster) -> Iterator[str]:
+def _pending(cluster: Cluster) -> Facts:
+    """The pods of one workload are Pending for one reason, so only its first is explained."""
     pending = cluster.placements().pending
-    families = list({_family(pod): pod for pod in reversed(pending)}.values())[::-1]
-    yield _say(f"{counted(len(pending), 'pod')} cannot be placed." if pending else "Every pod has a node.")
-    for pod in families[:_MOST_PENDING]:
+    first_pods = {_workload_of(pod): pod for pod in reversed(pending)}  # backwards, so that the first pod stays
+    to_explain = list(reversed(first_pods.values()))[:_MOST_EXPLAINED]
+    explained = []
+    for pod in to_explain:
         why = cluster.why(pod.key)
-        yield f"<h3>{escape(pod.title)}</h3><pre>{escape(str(why))}</pre>" + _table(
-            rows(why)[:100], "Node by node (the first 100)"
-        )
-    if len(pending) > len(families[:_MOST_PENDING]):
-        yield _table([{"pod": pod.title, "message": pod.message} for pod in pending], "All Pending pods")
+        explained.append({"title": pod.title, "why": str(why), "rows": rows(why)})
+    return {
+        "explained": explained,
+        "rows": [{"pod": pod.title, "message": pod.message} for pod in pending],
+    }
 
 
-def _room(cluster: Cluster) -> Iterator[str]:
+def _room(cluster: Cluster) -> Rows:
+    """How many more pods fit, for each of the workloads that have the most."""
     pods = [pod for pod in cluster.placements().pods if not belongs_to_node(pod)]
-    samples = {_family(pod): pod for pod in pods}
-    largest = [samples[name] for name, _ in Counter(map(_family, pods)).most_common(_MOST_SHAPES)]
-    yield _say("For the workloads with the most pods, each on its own:")
-    yield _table(
-        [
-            {
-                "pod": pod.title,
-                "requests": described(effective_requests(pod).total),
-                "more copies": fit.copies,
-                "then": fit.stopped_by,
-            }
-            for pod in largest
-            for fit in [cluster.fit(pod)]
-        ]
-    )
+    sample_of = {_workload_of(pod): pod for pod in pods}
+    sizes = Counter(_workload_of(pod) for pod in pods)
+    table: Rows = []
+    for workload, _ in sizes.most_common(_MOST_WORKLOADS):
+        pod = sample_of[workload]
+        fit = cluster.fit(pod)
+        requests = described(effective_requests(pod).total)
+        table.append({"pod": pod.title, "requests": requests, "more copies": fit.copies, "then": fit.stopped_by})
+    return table
 
 
-def _losses(cluster: Cluster) -> Iterator[str]:
+def _losses(cluster: Cluster) -> list[Facts]:
+    """The busiest node is drained, then it is lost, and then each zone is lost."""
     nodes = list(cluster.nodes.values())
+    busiest = max(nodes, key=lambda node: len(node.pods))
+    losses = [_loss(cluster, busiest.name, lost=False), _loss(cluster, busiest.name, lost=True)]
     zones = sorted({zone_of(node.node) for node in nodes} - {""})
-    busiest = max(nodes, key=lambda node: len(node.pods)).name
-    for place, lost in [
-        (busiest, False),
-        (busiest, True),
-        *((zone, True) for zone in zones[:_MOST_ZONES] if len(zones) > 1),
-    ]:
-        found = cluster.drain(place, lost)
-        trouble = [row for row in rows(found) if row["outcome"] not in ("moved", "stays")]
-        yield _say(found.summary) + _table(trouble[:200], "The pods that do not come back (the first 200)") * bool(
-            trouble
-        )
+    if len(zones) > 1:
+        losses += [_loss(cluster, zone, lost=True) for zone in zones[:_MOST_ZONES]]
+    return losses
 
 
-def _pressure(cluster: Cluster) -> Iterator[str]:
-    found = {name: node.eviction() for name, node in cluster.nodes.items()}
-    order = sorted(
-        found, key=lambda name: (not found[name].crossed, found[name].available / max(found[name].capacity, 1))
-    )
-    if assumed := sum(len(each.load.assumed) for each in found.values()):
-        yield _say(f"No usage is known for {counted(assumed, 'pod')}, so the request stands in for it. Add --usage.")
-    yield _picture(found[order[0]])
+def _loss(cluster: Cluster, place: str, lost: bool) -> Facts:
+    drain = cluster.drain(place, lost)
+    in_trouble = tuple(fate for fate in drain.fates if fate.outcome not in ("moved", "stays"))
+    return {"summary": drain.summary, "rows": rows(replace(drain, fates=in_trouble))}
+
+
+def _pressure(cluster: Cluster) -> Facts:
+    """Every node, from the nearest to eviction. The nearest is also drawn."""
     nodes = cluster.nodes
-    yield _table(
-        [
-            {
-                "node": name,
-                "available": about("memory", each.available),
-                "crossed": "yes" if each.crossed else "no",
-                "evicted first": each.first.pod.title if each.first else "",
-                "because": each.first.reason if each.first else "",
-                "the kernel would kill": nodes[name].oom().victim.name if each.places else "",
-            }
-            for name in order
-            for each in [found[name]]
-        ]
-    )
+    evictions = {name: node.eviction() for name, node in nodes.items()}
+    order = sorted(evictions, key=lambda name: _safety(evictions[name]))
+    table: Rows = []
+    for name in order:
+        eviction = evictions[name]
+        victim = nodes[name].oom().victim.name if eviction.places else ""
+        table.append({"node": name, **_standing(eviction), "the kernel would kill": victim})
+    return {
+        "assumed": sum(len(eviction.load.assumed) for eviction in evictions.values()),
+        "figure": _figure(evictions[order[0]]),
+        "rows": table,
+    }
 
 
-def _profiles(cluster: Cluster) -> Iterator[str]:
-    others = {f"the defaults of {version}": version for version in RELEASES if version != cluster.release}
-    ours = {"this scheduler": cluster.profile, "MostAllocated": profile(_PACKING)}
-    found = cluster.compare(**ours, **others)
-    yield _say("Every pod that can move, placed afresh.")
-    yield _picture(found) + _table(rows(found))
+def _safety(eviction: Eviction) -> tuple[bool, float]:
+    """Lowest for a node that has crossed a threshold, and then for the smallest share of memory available."""
+    share_available = eviction.available / max(eviction.capacity, 1)
+    return not eviction.crossed, share_available
 
 
-def _slips(cluster: Cluster) -> Iterator[str]:
-    found = cluster.slips()
-    yield _table(rows(found)) if found.items else _say(found)
+def _standing(eviction: Eviction) -> Row:
+    first = eviction.first
+    return {
+        "available": about("memory", eviction.available),
+        "crossed": "yes" if eviction.crossed else "no",
+        "evicted first": first.pod.title if first else "",
+        "because": first.reason if first else "",
+    }
+
+
+def _schedulers(cluster: Cluster) -> Facts:
+    """The cluster's own scheduler, one that packs pods tightly, and that of every other release."""
+    profiles = {"this scheduler": cluster.profile, "MostAllocated": profile(_PACKING)}
+    releases = {f"the defaults of {version}": version for version in RELEASES if version != cluster.release}
+    comparison = cluster.compare(**profiles, **releases)
+    return {"figure": _figure(comparison), "rows": rows(comparison)}
+
+
+def _slips(cluster: Cluster) -> Facts:
+    slips = cluster.slips()
+    return {"summary": slips, "rows": rows(slips)}

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import base64
-import html
 import io
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -23,27 +23,55 @@ from PIL import Image
 
 from k8slab.support.results import printable
 from k8slab.views.dispatch import Views
+from k8slab.views.html import render
 
-BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = PALETTE = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442",
-)  # fmt: skip
-INK, GREY, PALE = "#222222", "#6B6B6B", "#E8E8E8"
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+SKY = "#56B4E9"
+PURPLE = "#CC79A7"
+YELLOW = "#F0E442"
+PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW)
+INK = "#222222"
+GREY = "#6B6B6B"
+PALE = "#E8E8E8"
 CLASS_COLOURS = {"Guaranteed": GREEN, "Burstable": SKY, "BestEffort": ORANGE}
-WIDTH = 8.4  # inches; it is shown at 100 pixels to the inch
-LETTER = 0.074  # the inches that a letter of the usual size takes, roughly
+
+WIDTH = 8.4  # inches
+_PIXELS_PER_INCH = 100  # on the page
+_FONT_SIZE = 9
+_LETTER = 0.074  # the inches that a letter of that size takes, roughly
+_TITLE_LETTER = 0.092
+
+Style = dict[str, Any]  # keyword arguments for matplotlib
+KeyEntry = str | Style | Artist  # a colour, the style of a patch, or something that has been drawn
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name is text, even with a dollar sign in it
-    "font.size": 9, "axes.titlesize": 9.5, "axes.titlelocation": "left", "legend.frameon": False,
-    "text.color": INK, "axes.labelcolor": INK, "xtick.color": GREY, "ytick.color": GREY, "ytick.labelcolor": INK,
-    "axes.edgecolor": GREY, "axes.facecolor": "white", "figure.facecolor": "white", "savefig.facecolor": "white",
-    "axes.spines.top": False, "axes.spines.right": False, "hatch.linewidth": 0.6,
-}  # fmt: skip
+    "text.color": INK,
+    "font.size": _FONT_SIZE,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": GREY,
+    "axes.facecolor": "white",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "ytick.labelcolor": INK,
+    "figure.facecolor": "white",
+    "savefig.facecolor": "white",
+    "legend.frameon": False,
+    "hatch.linewidth": 0.6,
+}
 
 plots: Views[Figure] = Views("plot", "k8slab.views.figures")
 
 
 def themed() -> AbstractContextManager[None]:
+    """Figures that are made within this block have the theme's look."""
     return matplotlib.rc_context(_STYLE)
 
 
@@ -64,31 +92,44 @@ class Picture(Figure):
 
 def png(figure: Figure, quick: bool = False) -> bytes:
     """Drawn once; `savefig` would draw twice. A picture that is kept is sharper, and smaller for having 256 colours."""
-    before, buffer, canvas = figure.dpi, io.BytesIO(), FigureCanvasAgg(figure)
-    figure.set_dpi(100 if quick else 150)
+    canvas = FigureCanvasAgg(figure)
+    own_dpi = figure.dpi
+    figure.set_dpi(_PIXELS_PER_INCH if quick else 1.5 * _PIXELS_PER_INCH)
     try:
         canvas.draw()  # type: ignore[no-untyped-call]
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
     finally:
-        figure.set_dpi(before)
+        figure.set_dpi(own_dpi)
     if not quick:
         image = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    buffer = io.BytesIO()
     image.save(buffer, "png", compress_level=1 if quick else 9)
     return buffer.getvalue()
 
 
 def as_img(figure: Figure, image: bytes) -> str:
-    alt, width = html.escape(getattr(figure, "alt", "") or "A figure"), round(figure.get_figwidth() * 100)
-    data = base64.b64encode(image).decode()
-    return f'<img alt="{alt}" width="{width}" style="max-width:100%;height:auto" src="data:image/png;base64,{data}">'
+    """An HTML element that holds `image`, the figure's PNG."""
+    width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
+    return render("image.html", alt=alt_text(figure), width=width, data=base64.b64encode(image).decode())
+
+
+def alt_text(figure: Figure) -> str:
+    """A figure that a reader drew has none of its own."""
+    if isinstance(figure, Picture) and figure.alt:
+        return figure.alt
+    return "A figure"
 
 
 def picture(title: str, height: float, alt: object = "", width: float = WIDTH) -> Picture:
-    lines = textwrap.wrap(title, int(width / 0.092), max_lines=3)
-    figure = Picture(figsize=(width, height + 0.2 * len(lines) + 0.1), layout="constrained")
-    figure.suptitle("\n".join(lines), x=0.008, ha="left", fontsize=10.5, fontweight="bold")
+    """An empty figure, with `height` inches below its title. `alt` is usually the result that it will show."""
+    title_lines = textwrap.wrap(title, int(width / _TITLE_LETTER), max_lines=3)
+    figure = Picture(figsize=(width, height + 0.2 * len(title_lines) + 0.1), layout="constrained")
+    figure.suptitle("\n".join(title_lines), x=0.008, ha="left", fontsize=10.5, fontweight="bold")
+
     words = " ".join(str(alt).split())
-    figure.alt = textwrap.shorten(words if words.startswith(title) else f"{title.rstrip('.')}. {words}", 700)
+    if not words.startswith(title):
+        words = f"{title.rstrip('.')}. {words}"
+    figure.alt = textwrap.shorten(words, 700)
     return figure
 
 
@@ -99,7 +140,8 @@ def canvas(title: str, width: float, height: float, alt: object = "") -> tuple[P
     ax = figure.add_axes((0, 0, 1, height / figure.get_figheight()))
     ax.set(xlim=(0, width), ylim=(height, 0), autoscale_on=False)
     ax.set_axis_off()
-    figure.texts[0].set_y(1 - 0.06 / figure.get_figheight())
+    heading = figure.texts[0]
+    heading.set_y(1 - 0.06 / figure.get_figheight())
     return figure, ax
 
 
@@ -116,34 +158,78 @@ def beside(ax: Axes, row: float, text: str, **style: Any) -> None:
     ax.annotate(text, (1, row), (5, 0), ax.get_yaxis_transform(), "offset points", va="center", **style)
 
 
-def key(figure: Figure, entries: dict[str, Any], columns: int = 5) -> None:
-    """A legend below. Each entry is a colour, a patch's properties, or an artist."""
-    handles = [
-        Patch(facecolor=entry) if isinstance(entry, str) else Patch(**entry) if isinstance(entry, dict) else entry
-        for entry in entries.values()
-    ]
-    if handles:
-        place: Any = (
-            "outside lower left" if figure.get_layout_engine() and figure.get_constrained_layout() else "lower left"
-        )
-        figure.legend(handles, list(entries), loc=place, ncols=columns, handlelength=1.3, columnspacing=1.4)
+def without_scale(ax: Axes) -> None:
+    """No line and no numbers along the bottom, for bars that carry their own numbers."""
+    ax.set_xticks([])
+    ax.spines["bottom"].set_visible(False)
+
+
+def key(figure: Figure, entries: Mapping[str, KeyEntry], columns: int = 5) -> None:
+    """A legend below."""
+    if not entries:
+        return
+    handles = [_handle(entry) for entry in entries.values()]
+    # A diagram has no layout that could make room outside it.
+    place: Any = "outside lower left" if figure.get_constrained_layout() else "lower left"
+    figure.legend(handles, list(entries), loc=place, ncols=columns, handlelength=1.3, columnspacing=1.4)
+
+
+def _handle(entry: KeyEntry) -> Artist:
+    if isinstance(entry, str):
+        return Patch(facecolor=entry)
+    if isinstance(entry, dict):
+        return Patch(**entry)
+    return entry
+
+
+def classes_in(colours: Sequence[str]) -> dict[str, str]:
+    """The key to bars in these colours, where grey is for what runs outside any pod."""
+    meanings = {**CLASS_COLOURS, "the host": GREY}
+    return {name: colour for name, colour in meanings.items() if colour in colours}
+
+
+def nth_colour(number: int) -> str:
+    """After its last colour, the palette starts again."""
+    return PALETTE[number % len(PALETTE)]
 
 
 def tint(colour: str, strength: float = 0.3) -> str:
-    return "#" + "".join(f"{round(255 * (1 - strength + strength * part)):02x}" for part in to_rgb(colour))
+    """A mixture with white. A strength of 1 is the colour itself."""
+    red, green, blue = (round(255 * (1 - strength + strength * part)) for part in to_rgb(colour))
+    return f"#{red:02x}{green:02x}{blue:02x}"
 
 
 def ink_on(colour: str) -> str:
+    """The colour in which words can be read on this one."""
     red, green, blue = to_rgb(colour)
-    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK
+    brightness = 0.3 * red + 0.59 * green + 0.11 * blue
+    return "white" if brightness < 0.5 else INK
+
+
+def bold_if(stands_out: bool) -> str:
+    """A font's weight."""
+    return "bold" if stands_out else "normal"
 
 
 def short(name: str, letters: int = 24) -> str:
     """A Deployment's pod loses its ReplicaSet's hash. Anything else that is too long loses its middle."""
     name = re.sub(r"-[bcdfghj-np-tv-z2-9]{8,10}(-\w{5})\b", r"\1", printable(name))
-    return name if len(name) <= letters else f"{name[: letters // 2]}…{name[len(name) - (letters - 1) // 2 :]}"
+    if len(name) <= letters:
+        return name
+    start = name[: letters // 2]
+    end = name[len(name) - (letters - 1) // 2 :]
+    return f"{start}…{end}"
 
 
 def fitting(inches: float, *choices: str, size: float = 8) -> str:
-    """The first of the choices that fits the width."""
-    return next((text for text in choices if max(map(len, text.split("\n"))) * LETTER * size / 9 + 0.04 < inches), "")
+    """The first of the choices that fits the width, or nothing."""
+    for text in choices:
+        needed = longest_line(text) * _LETTER * size / _FONT_SIZE + 0.04
+        if needed < inches:
+            return text
+    return ""
+
+
+def longest_line(text: str) -> int:
+    """In letters."""
+    return max(len(line) for line in text.split("\n"))

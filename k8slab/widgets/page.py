@@ -2,42 +2,45 @@
 
 from __future__ import annotations
 
-import html
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from k8slab.views.frame import Table
-from k8slab.views.theme import as_img, png
+from k8slab.views.frame import as_text_and_html
+from k8slab.views.html import render
+from k8slab.views.theme import alt_text, as_img, png
 
 
 @dataclass(frozen=True)
 class Page:
     html: str
     text: str
-    image: bytes = b""  # the first figure
+    image: bytes = b""  # the first figure, as a PNG
 
 
-def words(text: object, alert: bool = False) -> str:
-    style = "white-space:pre-wrap;word-break:normal;line-height:1.35;margin:.4em 0;font-size:13px"
-    alarm = (' role="alert"', ";border-left:4px solid #D55E00;padding-left:.6em") if alert else ("", "")
-    return (
-        f'<pre class="tex2jax_ignore mathjax_ignore"{alarm[0]} style="{style}{alarm[1]}">{html.escape(str(text))}</pre>'
+def page(items: Iterable[object], quick: bool = False) -> Page:
+    """A Figure is a picture, a DataFrame a table, and all else text. `quick` spends less time on each picture."""
+    parts = []
+    for item in items:
+        if isinstance(item, Figure):
+            image = png(item, quick=quick)
+            parts.append(Page(as_img(item, image), alt_text(item), image))
+        elif isinstance(item, pd.DataFrame):
+            text, html = as_text_and_html(item)
+            parts.append(Page(html, text))
+        elif item is not None and str(item):
+            parts.append(words(str(item)))
+
+    images = [part.image for part in parts if part.image]
+    return Page(
+        html=render("stack.html", parts=[part.html for part in parts]),
+        text="\n".join(part.text for part in parts),
+        image=images[0] if images else b"",
     )
 
 
-def page(shown: object, quick: bool = False) -> Page:
-    """A Figure is a picture, a DataFrame a table, and all else text. `quick` spends less time on each picture."""
-    parts = []
-    for item in shown if isinstance(shown, tuple | list) else [shown]:
-        if isinstance(item, Figure):
-            image = png(item, quick=quick)
-            parts.append(Page(as_img(item, image), getattr(item, "alt", "A figure"), image))
-        elif isinstance(item, pd.DataFrame):
-            bundle = Table(item)._repr_mimebundle_()
-            parts.append(Page(bundle["text/html"], bundle["text/plain"]))
-        elif item is not None and str(item):
-            parts.append(Page(words(item), str(item)))
-    first = next((part.image for part in parts if part.image), b"")
-    return Page("".join(f"<div>{part.html}</div>" for part in parts), "\n".join(part.text for part in parts), first)
+def words(text: str, alert: bool = False) -> Page:
+    """An alert is marked in red, and a screen reader announces it."""
+    return Page(render("words.html", text=text, alert=alert), text)

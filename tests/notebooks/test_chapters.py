@@ -12,15 +12,16 @@ from k8slab.classroom.problem import Fix
 from k8slab.classroom.registry import recipes
 from k8slab.support import files
 from k8slab.widgets import page
-from tests.chapters import CHAPTERS, cells, widgets_of
+from tests.chapters import CHAPTERS, cells, sources, widgets_of
 from tests.classroom.course import literal_answer
-from tests.views.test_views import collisions
+from tests.views.legibility import collisions
 from tools import links
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 
 def settings(control):
+    """The values at which to try a control."""
     if isinstance(control, W.IntSlider):
         return [control.min, control.max]
     if isinstance(control, W.Dropdown):
@@ -28,43 +29,56 @@ def settings(control):
     if isinstance(control, W.Checkbox):
         return [not control.value]
     if isinstance(control, W.FileUpload):
-        return [
-            (
-                {
-                    "name": "shop.yaml",
-                    "type": "",
-                    "size": 0,
-                    "last_modified": datetime.now(),
-                    "content": memoryview((files.SCENARIOS / "shop.yaml").read_bytes()),
-                },
-            )
-        ]
+        content = memoryview((files.SCENARIOS / "shop.yaml").read_bytes())
+        upload = {"name": "shop.yaml", "type": "", "size": 0, "last_modified": datetime.now(), "content": content}
+        return [(upload,)]
     return ["", "{ not: [valid"]
+
+
+def control_changes_something(widget, control):
+    start = control.value
+    texts = {widget.text}
+    for value in settings(control):
+        control.value = value
+        texts.add(widget.text)
+    control.value = start
+    return len(texts) > 1
+
+
+def dead_buttons(widget):
+    """The buttons that change nothing in three rounds. One may need another to be pressed first."""
+    names = [name for name in widget.buttons if name != "Reset"]
+    dead = set(names)
+    for _ in range(3):
+        for name in names:
+            before = widget.text
+            widget.press(name)
+            if widget.text != before:
+                dead.discard(name)
+    return dead
 
 
 @each_chapter
 def test_every_control_at_its_extremes(path, monkeypatch):
-    """No setting may raise or crowd a figure, and every control must change something."""
-    widgets, faults, seen = widgets_of(path), [], []
-    monkeypatch.setattr(page, "png", lambda figure, **_: faults.extend(collisions(figure)) or b"")
+    """No setting may raise or crowd a figure, and every control and every button must change something."""
+    faults = []
+
+    def inspect_figure(figure, **_):
+        faults.extend(collisions(figure))
+        return b""
+
+    widgets = widgets_of(path)
     assert widgets
+    monkeypatch.setattr(page, "png", inspect_figure)
     for widget in widgets:
         first = widget.text
         widget.press("Reset")
         assert widget.text == first, "a later cell has changed something that the view reads"
         for name, control in widget.controls.items():
-            start, seen = control.value, [widget.text]
-            for value in settings(control):
-                control.value = value
-                seen.append(widget.text)
-            assert len(set(seen)) > 1, f"{name} is dead"
-            control.value = start
-        for name in [*widget.buttons][:-1] * 3:
-            before = widget.text
-            widget.press(name)
-            seen.append(widget.text != before)
-        assert any(seen)
+            assert control_changes_something(widget, control), f"{name} is dead"
+        assert dead_buttons(widget) == set()
         widget.press("Reset")
+        assert widget.text == first
     assert faults == []
 
 
@@ -81,22 +95,28 @@ def test_a_chapter_reads_well_without_a_kernel(path):
 
 @each_chapter
 def test_a_chapter_has_its_exercises_as_they_are_today(path):
-    sources = ["".join(cell["source"]) for cell in cells(path, "code")]
-    asked = {match[1]: n for n, source in enumerate(sources) if (match := re.search(r'exercise\("(.*)"', source))}
+    code = sources(path, "code")
+    asked = {}  # exercise -> the cell in which to answer it, which is the next
+    for index, source in enumerate(code):
+        match = re.search(r'exercise\("(.*)"', source)
+        if match:
+            asked[match[1]] = index + 1
     assert list(asked) == ([] if path.name.startswith("16") else list(recipes(path.name)))
-    for id, index in asked.items():
-        if isinstance(problem := recipes()[id].problem(0), Fix):
-            assert fields(literal_answer(sources[index + 1])) == fields(literal_answer(answer_cell(problem, "ex")))
+    for exercise, index in asked.items():
+        problem = recipes()[exercise].problem(0)
+        if isinstance(problem, Fix):
+            assert fields(literal_answer(code[index])) == fields(literal_answer(answer_cell(problem, "ex")))
 
 
 def test_links_lead_somewhere():
-    pages = {
-        path: path.read_text(encoding="utf-8") for path in (*files.ROOT.glob("*.md"), *files.ROOT.glob("docs/*.md"))
-    }
-    pages |= {path: "".join("".join(cell["source"]) for cell in cells(path, "markdown")) for path in CHAPTERS}
-    found = [(path, link) for path, text in pages.items() for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text)]
-    assert len(found) > 80
-    assert [link for path, link in found if not (path.parent / link).exists()] == []
+    documents = [*files.ROOT.glob("*.md"), *files.ROOT.glob("docs/*.md")]
+    pages = {path: path.read_text(encoding="utf-8") for path in documents}
+    pages |= {path: "".join(sources(path, "markdown")) for path in CHAPTERS}
+    targets = []
+    for path, text in pages.items():
+        targets += [path.parent / link for link in re.findall(r"\]\((?!https?:)([^)#\s]+)", text)]
+    assert len(targets) > 80
+    assert [target for target in targets if not target.exists()] == []
 
 
 def test_the_readme_links_only_to_the_address_that_is_set():

@@ -8,36 +8,50 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from k8slab.support.results import SelfDescribing
 from k8slab.views import theme
-from k8slab.views.theme import (
-    BLUE,
-)
+from k8slab.views.theme import BLUE, plots
 
 _MOST_ROWS = 24
 
 
-def _bars_on(ax: Axes, counts: Mapping[str, float], unit: str) -> None:
-    shown = dict(list(counts.items())[:_MOST_ROWS])
-    ax.bar_label(ax.barh(range(len(shown)), list(shown.values()), 0.7, color=BLUE), padding=4, fmt="{:g}")
-    theme.rows_of(ax, list(shown), letters=44)
-    more = f" ({len(counts) - len(shown)} more rows not shown)" * (len(counts) > len(shown))
-    ax.set(xlabel=unit + more, xlim=(0, 1.1 * max([1, *shown.values()])))
-    ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))
-
-
 def bars(title: str, counts: Mapping[str, float], unit: str, alt: object) -> Figure:
-    figure = theme.picture(title, 0.28 * min(len(counts), _MOST_ROWS) + 0.6, alt, 6.8)
-    _bars_on(figure.subplots(), counts, unit)
+    """A bar for each name, from the top."""
+    figure = theme.picture(title, _height(counts), alt, width=6.8)
+    _draw_bars(figure.subplots(), counts, unit)
     return figure
 
 
 def two_bars(title: str, panels: Mapping[str, Mapping[str, float]]) -> Figure:
-    """One panel above another, each under its unit."""
-    panels = {unit: counts for unit, counts in panels.items() if counts} or panels
-    heights = [0.28 * min(len(counts), _MOST_ROWS) + 0.6 for counts in panels.values()]
+    """One panel above another, each under its unit. An empty panel is left out, unless all are empty."""
+    if any(panels.values()):
+        panels = {unit: counts for unit, counts in panels.items() if counts}
+    heights = [_height(counts) for counts in panels.values()]
     figure = theme.picture(title, sum(heights) + 0.4)
-    for ax, (unit, counts) in zip(
-        figure.subplots(len(panels), height_ratios=heights, squeeze=False)[:, 0], panels.items(), strict=True
-    ):
-        _bars_on(ax, counts, unit)
+    axes = figure.subplots(len(panels), height_ratios=heights, squeeze=False)
+    for ax, (unit, counts) in zip(axes.flat, panels.items(), strict=True):
+        _draw_bars(ax, counts, unit)
     return figure
+
+
+@plots.of(SelfDescribing)
+def own_bars(described: SelfDescribing) -> Figure:
+    title, counts, unit = described.bars()
+    return bars(title, counts, unit, alt=described)
+
+
+def _height(counts: Mapping[str, float]) -> float:
+    return 0.28 * min(len(counts), _MOST_ROWS) + 0.6
+
+
+def _draw_bars(ax: Axes, counts: Mapping[str, float], unit: str) -> None:
+    names = list(counts)[:_MOST_ROWS]
+    lengths = [counts[name] for name in names]
+    drawn = ax.barh(range(len(names)), lengths, height=0.7, color=BLUE)
+    ax.bar_label(drawn, padding=4, fmt="{:g}")
+    theme.rows_of(ax, names, letters=44)
+
+    hidden = len(counts) - len(names)
+    ax.set_xlabel(f"{unit} ({hidden} more rows not shown)" if hidden else unit)
+    ax.set_xlim(0, 1.1 * max([1, *lengths]))
+    ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))

@@ -3,36 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import networkx as nx
 from matplotlib.axes import Axes
 
-from k8slab.views.theme import GREY, INK, tint
+from k8slab.views.theme import GREY, INK, Style, tint
 
 Point = tuple[float, float]
+Alignment = Literal["left", "center"]
+
+
+def box_style(colour: str) -> Style:
+    """Also for a box's entry in a key."""
+    return {"facecolor": tint(colour, 0.25), "edgecolor": colour}
 
 
 def box(
-    ax: Axes, place: Point, text: str, colour: str, strong: bool = False, align: str = "center", size: float = 9
+    ax: Axes, place: Point, text: str, colour: str, strong: bool = False, align: Alignment = "center", size: float = 9
 ) -> None:
-    style = {
-        "boxstyle": "round,pad=0.35",
-        "facecolor": tint(colour, 0.55 if strong else 0.25),
-        "edgecolor": INK if strong else colour,
-    }
+    """A `strong` box has a deeper colour and a thick, dark edge."""
+    style = {"boxstyle": "round,pad=0.35", "linewidth": 1, **box_style(colour)}
+    if strong:
+        style |= {"linewidth": 2, "facecolor": tint(colour, 0.55), "edgecolor": INK}
     labels = nx.draw_networkx_labels(
-        nx.Graph(), {0: place}, {0: text}, font_size=size, font_color=INK, horizontalalignment=align,  # type: ignore[arg-type]
-        bbox={**style, "linewidth": 2 if strong else 1}, ax=ax, clip_on=False,
-    )  # fmt: skip
-    labels[0].set_multialignment("left" if align == "left" else "center")
+        nx.Graph(),
+        pos={text: place},
+        labels={text: text},
+        font_size=size,
+        font_color=INK,
+        horizontalalignment=align,
+        bbox=style,
+        ax=ax,
+        clip_on=False,
+    )
+    labels[text].set_multialignment(align)
 
 
 def lines(
     ax: Axes, edges: Iterable[tuple[Any, Any]], places: Mapping[Any, Point], colour: str = GREY, width: float = 1
 ) -> None:
-    limits = ax.get_xlim(), ax.get_ylim()
-    nx.draw_networkx_edges(
-        nx.Graph([(a, b) for a, b in edges if a != b]), places, edge_color=colour, width=width, ax=ax
-    )
-    ax.set(xlim=limits[0], ylim=limits[1])  # networkx widens them
+    """A straight line for each edge."""
+    graph = nx.Graph([(start, end) for start, end in edges if start != end])
+    x_limits = ax.get_xlim()
+    y_limits = ax.get_ylim()
+    nx.draw_networkx_edges(graph, places, edge_color=colour, width=width, ax=ax)
+    ax.set(xlim=x_limits, ylim=y_limits)  # networkx widens them

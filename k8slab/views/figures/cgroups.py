@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from k8slab.core.cgroups.files import Controls
@@ -13,87 +14,156 @@ from k8slab.core.cgroups.tree import Cgroup, CgroupTree
 from k8slab.objects.quantity import about
 from k8slab.support.errors import look_up
 from k8slab.views import theme
-from k8slab.views.figures.boxes import Point, box, lines
-from k8slab.views.graphs import cgroup_graph
+from k8slab.views.figures.boxes import Point, box, box_style, lines
 from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, plots, short
 
-_COLUMN = {"root": 0, "host": 1, "node": 1, "class": 2, "pod": 3, "pause": 4, "container": 4}
-_OPEN_UP_TO, _PODS_PER_CLASS = 18, 6  # rows of containers; and pods under one parent, once the tree is folded
-
-
-def _values(cgroup: Cgroup, subsystem: str) -> str:
-    found, files = cgroup.controls, cgroup.files
-    if not files:
-        return ""
-    weight = f"{'weight' if 'cpu.weight' in files else 'shares'} {found.weight}"
-    memory = f"max {about('memory', found.memory)}" if found.memory else "no limit"
-    return {
-        "all": weight + f" · {memory}" * bool(found.memory),
-        "cpu": weight + f" · quota {found.quota}" * bool(found.quota),
-        "memory": memory,
-        "pids": f"pids {files['pids.max']}" if "pids.max" in files else "",
-    }[subsystem]
-
-
-def _label(cgroup: Cgroup, subsystem: str) -> str:
-    folder = cgroup.path.rpartition("/")[2] or "/"
-    name = short(cgroup.name, 28) if cgroup.level == "pod" else short(re.sub("^cri-containerd", "…", folder), 26)
-    return f"{name}\n{_values(cgroup, subsystem)}".strip()
-
-
-def _folded(tree: CgroupTree, keep: str) -> Cgroup:
-    """In a big tree, a pod hides its containers and a class hides its later pods; but never the one to `keep`."""
-    crowded = sum(not cgroup.children for cgroup in tree) > _OPEN_UP_TO
-    many = sum(cgroup.level == "pod" for cgroup in tree) > 3 * _PODS_PER_CLASS
-
-    def fold(cgroup: Cgroup) -> Cgroup:
-        if cgroup.level == "pod":
-            return replace(cgroup, children=()) if crowded and not keep.startswith(cgroup.path) else cgroup
-        pods = [child for child in cgroup.children if child.level == "pod"]
-        hidden = [pod for pod in pods[_PODS_PER_CLASS - 1 :] if many and not keep.startswith(pod.path)]
-        hidden *= len(hidden) > 1
-        shown = [fold(pod) for pod in pods if pod not in hidden]
-        if hidden:
-            shown.append(
-                Cgroup(f"{len(hidden)} more pods", "pod", f"{cgroup.path}/…", Controls(0, 0, 0, 0, {}), qos=pods[0].qos)
-            )
-        return replace(cgroup, children=(*shown, *(fold(child) for child in cgroup.children if child.level != "pod")))
-
-    return fold(tree.root)
+_SUBSYSTEMS = ("all", "cpu", "memory", "pids")
+_COLUMN_OF = {"root": 0, "host": 1, "node": 1, "class": 2, "pod": 3, "pause": 4, "container": 4}
+_MOST_LEAVES = 18  # in a tree with more, pods hide their containers
+_MOST_PODS = 18  # in a tree with more, a class hides its later pods
+_PODS_PER_CLASS = 5  # how many it still shows
 
 
 @plots.of(CgroupTree)
-def tree(found: CgroupTree, subsystem: str = "all", highlight: str = "") -> Figure:
-    """Each leaf gets a row, and a parent sits level with the middle of its children."""
-    look_up("subsystem", subsystem, dict.fromkeys(("all", "cpu", "memory", "pids")))
-    keep = found[highlight].path if highlight else ""
-    shown = replace(found, root=_folded(found, keep))
+def cgroup_tree(tree: CgroupTree, subsystem: str = "all", highlight: str = "") -> Figure:
+    """A box for each cgroup, with the root at the left."""
+    look_up("subsystem", subsystem, dict.fromkeys(_SUBSYSTEMS))
+    lit_path = tree[highlight].path if highlight else ""
+    shown = _folded(tree, lit_path)
     labels = {cgroup.path: _label(cgroup, subsystem) for cgroup in shown}
-    widths = [0.0] * 5
-    for cgroup in shown:
-        letters = max(map(len, labels[cgroup.path].split("\n")))
-        widths[_COLUMN[cgroup.level]] = max(widths[_COLUMN[cgroup.level]], letters * 0.061 + 0.45)
-    places: dict[str, Point] = {}
-    rows = iter(range(len(labels)))
+    widths = _column_widths(shown, labels)
+    places = _places(shown, widths)
 
-    def place(cgroup: Cgroup) -> float:
-        heights = [place(child) for child in cgroup.children] or [0.26 + 0.4 * next(rows)]
-        places[cgroup.path] = 0.15 + sum(widths[: _COLUMN[cgroup.level]]), (heights[0] + heights[-1]) / 2
-        return places[cgroup.path][1]
-
-    place(shown.root)
-    host, mount = found.host, f", {subsystem} subsystem" * (subsystem != "all")
-    title = f"{host.node.name}: cgroup {host.cgroup}, {host.config.driver} driver{mount}"
-    alt = "; ".join(f"{c.name}: {_values(c, subsystem)}" for c in shown if c.level in ("node", "class", "pod"))
-    figure, ax = theme.canvas(title, max(sum(widths) + 0.1, 6.5), max(y for _, y in places.values()) + 0.65, alt)
-    bends: list[tuple[Point, Point]] = []
-    for parent, child in cgroup_graph(shown).edges:
-        (x0, y0), (x1, y1) = places[parent], places[child]
-        bend = x0 + widths[_COLUMN[shown[parent].level]] - 0.2
-        bends += pairwise([(x0, y0), (bend, y0), (bend, y1), (x1, y1)])
-    lines(ax, bends, {point: point for edge in bends for point in edge})
+    width = max(sum(widths) + 0.1, 6.5)
+    height = max(y for _, y in places.values()) + 0.65
+    figure, ax = theme.canvas(_title(tree, subsystem), width, height, _in_words(shown, subsystem))
+    _draw_branches(ax, shown, places, widths)
     for cgroup in shown:
-        colour = CLASS_COLOURS.get(cgroup.qos, BLUE if cgroup.level == "node" else GREY)
-        box(ax, places[cgroup.path], labels[cgroup.path], colour, cgroup.path == keep, "left", size=8)
-    theme.key(figure, {name: {"facecolor": theme.tint(c, 0.25), "edgecolor": c} for name, c in CLASS_COLOURS.items()})
+        lit = cgroup.path == lit_path
+        box(ax, places[cgroup.path], labels[cgroup.path], _colour(cgroup), strong=lit, align="left", size=8)
+    theme.key(figure, {name: box_style(colour) for name, colour in CLASS_COLOURS.items()})
     return figure
+
+
+def _folded(tree: CgroupTree, lit_path: str) -> CgroupTree:
+    """In a big tree, a pod hides its containers and a class hides its later pods; but never the one that is lit."""
+    leaves = [cgroup for cgroup in tree if not cgroup.children]
+    all_pods = [cgroup for cgroup in tree if cgroup.level == "pod"]
+
+    def fold(cgroup: Cgroup) -> Cgroup:
+        if cgroup.level == "pod":
+            stays_open = len(leaves) <= _MOST_LEAVES or lit_path.startswith(cgroup.path)
+            return cgroup if stays_open else replace(cgroup, children=())
+        pods = [fold(child) for child in cgroup.children if child.level == "pod"]
+        others = [fold(child) for child in cgroup.children if child.level != "pod"]
+        if len(all_pods) > _MOST_PODS:
+            pods = _first_pods(pods, cgroup, lit_path)
+        return replace(cgroup, children=(*pods, *others))
+
+    return replace(tree, root=fold(tree.root))
+
+
+def _first_pods(pods: list[Cgroup], parent: Cgroup, lit_path: str) -> list[Cgroup]:
+    """The first few and the lit one, and one box that stands for the rest."""
+    hidden = {pod.path for pod in pods[_PODS_PER_CLASS:] if not lit_path.startswith(pod.path)}
+    if len(hidden) < 2:  # the box would save no room
+        return pods
+    shown = [pod for pod in pods if pod.path not in hidden]
+    no_controls = Controls(0, 0, 0, 0, {})
+    the_rest = Cgroup(f"{len(hidden)} more pods", "pod", f"{parent.path}/…", no_controls, qos=pods[0].qos)
+    return [*shown, the_rest]
+
+
+def _title(tree: CgroupTree, subsystem: str) -> str:
+    host = tree.host
+    title = f"{host.node.name}: cgroup {host.cgroup}, {host.config.driver} driver"
+    if subsystem != "all":
+        title += f", {subsystem} subsystem"
+    return title
+
+
+def _in_words(tree: CgroupTree, subsystem: str) -> str:
+    main_cgroups = [cgroup for cgroup in tree if cgroup.level in ("node", "class", "pod")]
+    return "; ".join(f"{cgroup.name}: {_values(cgroup, subsystem)}" for cgroup in main_cgroups)
+
+
+def _label(cgroup: Cgroup, subsystem: str) -> str:
+    return f"{_name(cgroup)}\n{_values(cgroup, subsystem)}".strip()
+
+
+def _name(cgroup: Cgroup) -> str:
+    """A pod goes by its own name, and any other cgroup by its folder's."""
+    if cgroup.level == "pod":
+        return short(cgroup.name, 28)
+    folder = cgroup.path.rpartition("/")[2]
+    if not folder:
+        return "/"
+    return short(re.sub("^cri-containerd", "…", folder), 26)
+
+
+def _values(cgroup: Cgroup, subsystem: str) -> str:
+    """What the cgroup's files say about this subsystem, in a few words."""
+    files = cgroup.files
+    controls = cgroup.controls
+    if not files:
+        return ""
+    if subsystem == "pids":
+        return f"pids {files['pids.max']}" if "pids.max" in files else ""
+
+    memory_limit = f"max {about('memory', controls.memory)}"
+    if subsystem == "memory":
+        return memory_limit if controls.memory else "no limit"
+
+    weight_name = "weight" if "cpu.weight" in files else "shares"
+    parts = [f"{weight_name} {controls.weight}"]
+    if subsystem == "cpu" and controls.quota:
+        parts.append(f"quota {controls.quota}")
+    if subsystem == "all" and controls.memory:
+        parts.append(memory_limit)
+    return " · ".join(parts)
+
+
+def _colour(cgroup: Cgroup) -> str:
+    if cgroup.qos in CLASS_COLOURS:
+        return CLASS_COLOURS[cgroup.qos]
+    return BLUE if cgroup.level == "node" else GREY
+
+
+def _column_widths(tree: CgroupTree, labels: dict[str, str]) -> list[float]:
+    """In inches. Each column is as wide as its widest label."""
+    widths = [0.0] * len(set(_COLUMN_OF.values()))
+    for cgroup in tree:
+        column = _COLUMN_OF[cgroup.level]
+        needed = theme.longest_line(labels[cgroup.path]) * 0.061 + 0.45
+        widths[column] = max(widths[column], needed)
+    return widths
+
+
+def _places(tree: CgroupTree, widths: list[float]) -> dict[str, Point]:
+    """By path. Each leaf gets a row, and a parent sits level with the middle of its children."""
+    leaves = [cgroup.path for cgroup in tree if not cgroup.children]
+
+    def y_of(cgroup: Cgroup) -> float:
+        if not cgroup.children:
+            return 0.26 + 0.4 * leaves.index(cgroup.path)
+        return (y_of(cgroup.children[0]) + y_of(cgroup.children[-1])) / 2
+
+    places = {}
+    for cgroup in tree:
+        x = 0.15 + sum(widths[: _COLUMN_OF[cgroup.level]])
+        places[cgroup.path] = (x, y_of(cgroup))
+    return places
+
+
+def _draw_branches(ax: Axes, tree: CgroupTree, places: dict[str, Point], widths: list[float]) -> None:
+    """From each parent: across its own column, up or down to the child's row, and across to the child."""
+    segments: list[tuple[Point, Point]] = []
+    for parent in tree:
+        parent_x, parent_y = places[parent.path]
+        bend_x = parent_x + widths[_COLUMN_OF[parent.level]] - 0.2
+        for child in parent.children:
+            child_x, child_y = places[child.path]
+            corners = [(parent_x, parent_y), (bend_x, parent_y), (bend_x, child_y), (child_x, child_y)]
+            segments += pairwise(corners)
+    own_places = {point: point for point in chain.from_iterable(segments)}
+    lines(ax, segments, own_places)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers.endpoints import Traffic
 from k8slab.cluster.placements import Placements
-from k8slab.cluster.questions.compare import Comparison
 from k8slab.core.qos.classes import qos
 from k8slab.core.qos.requests import effective_requests
+from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.support.results import counted
 from k8slab.views import theme
@@ -21,99 +22,131 @@ from k8slab.views.figures.bars import bars
 from k8slab.views.theme import (
     CLASS_COLOURS,
     PALE,
-    PALETTE,
+    KeyEntry,
     plots,
     short,
     tint,
 )
 
+Fill = Mapping[str, list[float]]  # resource -> the percent that is requested on each node
+
 _MOST_ROWS = 24
+_RESOURCES = ("cpu", "memory")
+_PANEL_INCHES = 3.1  # the width of one resource's panel, roughly
+_LINE_STYLES = ("-", "--", ":", "-.")
 
 
 @plots.of(Cluster)
-def cluster(found: Cluster) -> Figure:
-    return placements(found.placements())
+def requests_in(cluster: Cluster) -> Figure:
+    return requests_by_node(cluster.placements())
 
 
 @plots.of(Placements)
-def placements(found: Placements) -> Figure:
-    by_node: dict[str, list[Pod]] = {node.name: [] for node in found.nodes}
-    for pod in found.pods:
-        by_node.get(pod.node_name, []).append(pod)
-    asked = {pod.key: effective_requests(pod).total for pods in by_node.values() for pod in pods}
-    title = (
-        f"What is requested on {counted(len(by_node), 'node')}"
-        + f"; {counted(len(found.pending), 'pod')} Pending" * bool(found.pending)
-    )
-    fill = {
-        r: [
-            100 * sum(asked[p.key].get(r, 0) for p in by_node[n.name]) / max(n.allocatable.get(r, 0), 1)
-            for n in found.nodes
-        ]
-        for r in ("cpu", "memory")
-    }
-    if len(by_node) > _MOST_ROWS:
-        return _fill_curves(title, {"": fill}, title)
-    figure = theme.picture(title, 0.36 * len(by_node) + 0.85, found)
-    for ax, resource in zip(figure.subplots(1, 2, sharey=True), fill, strict=True):
-        widest = max([1, *(node.allocatable.get(resource, 0) for node in found.nodes)])
-        ax.barh(range(len(by_node)), [node.allocatable.get(resource, 0) for node in found.nodes], 0.78, color=PALE)
-        for row, pods in enumerate(by_node.values()):
-            sizes = [asked[pod.key].get(resource, 0) for pod in pods]
-            lefts = np.cumsum([0, *sizes])[:-1]
-            ax.barh(
-                [row] * len(pods),
-                sizes,
-                0.78,
-                lefts,
-                color=[tint(CLASS_COLOURS[qos(pod)], 0.7) for pod in pods],
-                edgecolor="white",
-            )
-            for pod, size, left in zip(pods, sizes, lefts, strict=True):
-                family = short(pod.name).rpartition("-")[0] if pod.owner else pod.name
-                if label := theme.fitting(3.1 * size / widest, short(family or pod.name), size=7.5):
-                    ax.text(left + size / 2, row, label, ha="center", va="center", fontsize=7.5, clip_on=True)
-            end = min(max(found.nodes[row].allocatable.get(resource, 0), sum(sizes)), widest)
-            ax.annotate(f"{fill[resource][row]:.0f}%", (end, row), (4, 0), textcoords="offset points", va="center")
-        theme.rows_of(ax, list(by_node))
-        ax.set(title=resource, xticks=[], xlim=(0, widest))
-        ax.spines["bottom"].set_visible(False)
-    theme.key(
-        figure, {name: tint(CLASS_COLOURS[name], 0.7) for name in ("Guaranteed", "Burstable")} | {"not requested": PALE}
-    )
+def requests_by_node(placements: Placements) -> Figure:
+    """A bar for each node, with a block for each pod. Too many nodes for that make a curve of how full they are."""
+    nodes = placements.nodes
+    pods_on: dict[str, list[Pod]] = {node.name: [] for node in nodes}
+    for pod in placements.pods:
+        if pod.node_name in pods_on:
+            pods_on[pod.node_name].append(pod)
+
+    title = f"What is requested on {counted(len(nodes), 'node')}"
+    if placements.pending:
+        title += f"; {counted(len(placements.pending), 'pod')} Pending"
+    if len(nodes) > _MOST_ROWS:
+        return fill_curves(title, {"": _fill(nodes, pods_on)}, alt=title)
+
+    figure = theme.picture(title, 0.36 * len(nodes) + 0.85, placements)
+    for ax, resource in zip(figure.subplots(1, 2, sharey=True), _RESOURCES, strict=True):
+        _draw_nodes(ax, resource, nodes, pods_on)
+    # A BestEffort pod requests nothing, so it has no block.
+    key = {"Guaranteed": _colour("Guaranteed"), "Burstable": _colour("Burstable"), "not requested": PALE}
+    theme.key(figure, key)
     return figure
 
 
-def _fill_curves(title: str, fills: Mapping[str, Mapping[str, list[float]]], alt: object) -> Figure:
+def _colour(qos_class: str) -> str:
+    return tint(CLASS_COLOURS[qos_class], 0.7)
+
+
+def _percent(requested: int, node: Node, resource: str) -> float:
+    return 100 * requested / max(node.allocatable.get(resource, 0), 1)
+
+
+def _fill(nodes: Sequence[Node], pods_on: Mapping[str, list[Pod]]) -> Fill:
+    fill: dict[str, list[float]] = {resource: [] for resource in _RESOURCES}
+    for node in nodes:
+        requests = [effective_requests(pod) for pod in pods_on[node.name]]
+        for resource in _RESOURCES:
+            requested = sum(request[resource] for request in requests)
+            fill[resource].append(_percent(requested, node, resource))
+    return fill
+
+
+def _draw_nodes(ax: Axes, resource: str, nodes: Sequence[Node], pods_on: Mapping[str, list[Pod]]) -> None:
+    allocatable = [node.allocatable.get(resource, 0) for node in nodes]
+    widest = max([1, *allocatable])
+    ax.barh(range(len(nodes)), allocatable, height=0.78, color=PALE)
+    for row, node in enumerate(nodes):
+        pods = pods_on[node.name]
+        sizes = [effective_requests(pod)[resource] for pod in pods]
+        _draw_pods(ax, row, pods, sizes, widest)
+
+        requested = sum(sizes)
+        bar_end = min(max(allocatable[row], requested), widest)
+        label = f"{_percent(requested, node, resource):.0f}%"
+        ax.annotate(label, (bar_end, row), (4, 0), textcoords="offset points", va="center")
+    theme.rows_of(ax, [node.name for node in nodes])
+    ax.set(title=resource, xlim=(0, widest))
+    theme.without_scale(ax)
+
+
+def _draw_pods(ax: Axes, row: int, pods: list[Pod], sizes: list[int], widest: int) -> None:
+    """Blocks laid end to end. Each is labelled if its name fits."""
+    lefts = np.cumsum([0, *sizes])[:-1]
+    colours = [_colour(qos(pod)) for pod in pods]
+    ax.barh([row] * len(pods), sizes, height=0.78, left=lefts, color=colours, edgecolor="white")
+    for pod, size, left in zip(pods, sizes, lefts, strict=True):
+        label = theme.fitting(_PANEL_INCHES * size / widest, short(_family_name(pod)), size=7.5)
+        if label:
+            ax.text(left + size / 2, row, label, ha="center", va="center", fontsize=7.5, clip_on=True)
+
+
+def _family_name(pod: Pod) -> str:
+    """A workload's pod goes by its name without the last part, which only tells it from its fellows."""
+    if not pod.owner:
+        return pod.name
+    stem, _, _ = short(pod.name).rpartition("-")
+    return stem if stem else pod.name
+
+
+def fill_curves(title: str, fills: Mapping[str, Fill], alt: object) -> Figure:
+    """A curve for each fill, over the nodes from the fullest to the emptiest. One with no name is not in the key."""
     figure = theme.picture(title, 2.7, alt)
-    entries: dict[str, object] = {}
-    for ax, resource in zip(figure.subplots(1, 2, sharey=True), ("cpu", "memory"), strict=True):
-        for n, (name, fill) in enumerate(fills.items()):
-            values = sorted(fill[resource], reverse=True) or [0]
-            style = ("-", "--", ":", "-.")[n % 4]
-            (entries[short(name)],) = ax.step(
-                range(len(values) + 1),
-                [*values, values[-1]],
-                where="post",
-                color=PALETTE[n % 7],
-                linestyle=style,
-                linewidth=2,
-            )
+    key: dict[str, KeyEntry] = {}
+    for ax, resource in zip(figure.subplots(1, 2, sharey=True), _RESOURCES, strict=True):
+        for number, (name, fill) in enumerate(fills.items()):
+            curve = _draw_fill(ax, fill[resource], number)
+            if name:
+                key[short(name)] = curve
         ax.set(title=resource, xlabel="nodes, fullest first", ylim=(-2, 104))
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         ax.grid(color=PALE)
     figure.axes[0].set_ylabel("requested (% of allocatable)")
-    theme.key(figure, {name: line for name, line in entries.items() if name})
+    theme.key(figure, key)
     return figure
 
 
-@plots.of(Comparison)
-def comparison(found: Comparison) -> Figure:
-    return _fill_curves(
-        "One workload, placed afresh", {name: each.fill for name, each in found.outcomes.items()}, found
-    )
+def _draw_fill(ax: Axes, percents: list[float], number: int) -> KeyEntry:
+    heights = sorted(percents, reverse=True) if percents else [0.0]
+    heights.append(heights[-1])  # where the last node's step ends
+    colour = theme.nth_colour(number)
+    style = _LINE_STYLES[number % len(_LINE_STYLES)]
+    (curve,) = ax.step(range(len(heights)), heights, where="post", color=colour, linestyle=style, linewidth=2)
+    return curve
 
 
 @plots.of(Traffic)
-def traffic(found: Traffic) -> Figure:
-    return bars(f"Requests to {short(found.service)}, with {found.mode}", found.counts, "requests", found)
+def requests_served(traffic: Traffic) -> Figure:
+    title = f"Requests to {short(traffic.service)}, with {traffic.mode}"
+    return bars(title, traffic.counts, "requests", alt=traffic)

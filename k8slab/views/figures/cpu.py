@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -9,102 +10,112 @@ from k8slab.core.cgroups.cpu_manager import CpuMap
 from k8slab.core.cgroups.cpu_sharing import CpuShares
 from k8slab.core.cgroups.throttling import Throttling
 from k8slab.views import theme
-from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, INK, PALE, PALETTE, RED, plots, short, tint
+from k8slab.views.theme import BLUE, CLASS_COLOURS, GREY, INK, PALE, RED, Style, plots, short, tint
 
-_THROTTLED = {"facecolor": tint(RED, 0.15), "hatch": "////", "hatchcolor": tint(RED, 0.7), "linewidth": 0}
+_MOST_CONTAINERS = 20
+_MOST_THREADS = 16
+_MOST_RULED_PERIODS = 40
+_MOST_CPUS = 256
+_THREAD_HEIGHT = 0.44  # inches, in the map of the CPUs
+
+_WANTS: Style = {"facecolor": "white", "edgecolor": GREY, "linestyle": "--"}
+_THROTTLED: Style = {"facecolor": tint(RED, 0.15), "hatch": "////", "hatchcolor": tint(RED, 0.7), "linewidth": 0}
 
 
 @plots.of(CpuShares)
-def shares(found: CpuShares) -> Figure:
-    busy = dict(sorted(found.shares.items(), key=lambda item: -item[1].wants)[:20])
-    busy = {name: busy[name] for name in sorted(busy)}
-    figure = theme.picture(
-        f"Who gets the CPU: {found.idle:.0f}m of {found.capacity}m is idle", 0.34 * len(busy) + 0.95, found
-    )
+def shares(cpu: CpuShares) -> Figure:
+    """For the containers that want the most: what each gets, inside an outline of what it wants."""
+    hungriest_first = sorted(cpu.shares, key=lambda name: -cpu.shares[name].wants)
+    names = sorted(hungriest_first[:_MOST_CONTAINERS])
+    shown = [cpu.shares[name] for name in names]
+    wants = [share.wants for share in shown]
+    gets = [share.gets for share in shown]
+    colours = [CLASS_COLOURS.get(share.cgroup.qos, GREY) for share in shown]
+
+    title = f"Who gets the CPU: {cpu.idle:.0f}m of {cpu.capacity}m is idle"
+    figure = theme.picture(title, 0.34 * len(shown) + 0.95, cpu)
     ax = figure.subplots()
-    colours = [CLASS_COLOURS.get(share.cgroup.qos, GREY) for share in busy.values()]
-    ax.barh(
-        range(len(busy)), [share.wants for share in busy.values()], 0.7, color="white", edgecolor=GREY, linestyle="--"
-    )
-    ax.barh(range(len(busy)), [share.gets for share in busy.values()], 0.7, color=colours)
-    for row, share in enumerate(busy.values()):
-        theme.beside(
-            ax, row, f"{share.gets:.0f}m" + (f", held by {share.held_by}" if share.held_by else ", all it wants")
-        )
-    theme.rows_of(ax, list(busy))
-    ax.set(xlabel="millicores", xlim=(0, 1.01 * max([found.capacity, 1, *(share.wants for share in busy.values())])))
-    used = {name: colour for name, colour in {**CLASS_COLOURS, "the host": GREY}.items() if colour in colours}
-    theme.key(figure, {"wants": {"facecolor": "white", "edgecolor": GREY, "linestyle": "--"}, **used})
+    ax.barh(range(len(shown)), wants, height=0.7, **_WANTS)
+    ax.barh(range(len(shown)), gets, height=0.7, color=colours)
+    for row, share in enumerate(shown):
+        why = f"held by {share.held_by}" if share.held_by else "all it wants"
+        theme.beside(ax, row, f"{share.gets:.0f}m, {why}")
+    theme.rows_of(ax, names)
+    ax.set(xlabel="millicores", xlim=(0, 1.01 * max(cpu.capacity, 1, *wants)))
+    theme.key(figure, {"wants": _WANTS, **theme.classes_in(colours)})
     return figure
 
 
 @plots.of(Throttling)
-def strip(found: Throttling) -> Figure:
-    threads, periods = min(found.side_by_side, 16), found.periods
-    figure = theme.picture(str(found), 0.13 * threads + 1.3)
+def strip(throttling: Throttling) -> Figure:
+    """Time goes to the right, with a lane for each thread. All threads are throttled together."""
+    threads = min(throttling.side_by_side, _MOST_THREADS)
+    periods = throttling.periods
+    figure = theme.picture(str(throttling), 0.13 * threads + 1.3)
     ax = figure.subplots()
+
+    running = [(period.start, period.ran) for period in periods]
+    throttled = [(period.start + period.ran, period.throttled) for period in periods]
     for thread in range(threads):
-        ax.broken_barh([(p.start, p.ran) for p in periods], (thread + 0.1, 0.8), color=BLUE)
-    ax.broken_barh([(p.start + p.ran, p.throttled) for p in periods], (0.1, threads - 0.2), **_THROTTLED)  # type: ignore[arg-type]
-    end = max(len(periods), 4) * found.length
-    if len(periods) <= 40:
-        ax.vlines([n * found.length for n in range(max(len(periods), 4) + 1)], 0, threads, color=GREY, linewidth=0.6)
-    done = ax.axvline(found.latency, color=INK, linewidth=1.2, linestyle=":")
-    ax.set(
-        xlim=(0, end * 1.005),
-        ylim=(0, threads),
-        yticks=[],
-        ylabel="threads",
-        xlabel=f"milliseconds; a period is {found.length:g} ms",
-    )
-    theme.key(figure, {"running": BLUE, "throttled": _THROTTLED, "finished": done})
+        ax.broken_barh(running, (thread + 0.1, 0.8), color=BLUE)
+    ax.broken_barh(throttled, (0.1, threads - 0.2), **_THROTTLED)
+
+    periods_shown = max(len(periods), 4)
+    boundaries = [number * throttling.length for number in range(periods_shown + 1)]
+    if len(periods) <= _MOST_RULED_PERIODS:
+        ax.vlines(boundaries, 0, threads, color=GREY, linewidth=0.6)
+    finish = ax.axvline(throttling.latency, color=INK, linewidth=1.2, linestyle=":")
+
+    ax.set(xlim=(0, boundaries[-1] * 1.005), xlabel=f"milliseconds; a period is {throttling.length:g} ms")
+    ax.set(ylim=(0, threads), yticks=[], ylabel="threads")
+    theme.key(figure, {"running": BLUE, "throttled": _THROTTLED, "finished": finish})
     return figure
 
 
 @plots.of(CpuMap)
-def cpus(found: CpuMap) -> Figure:
+def cpus(cpu_map: CpuMap) -> Figure:
     """A frame for each socket, a column for each core, and a square for each thread."""
-    owners = {short("/".join(key)): taken for key, taken in found.exclusive.items()}
-    colours = {name: PALETTE[n % len(PALETTE)] for n, name in enumerate(owners)}
-    sockets: dict[int, dict[int, list[int]]] = {}
-    for cpu in found.host.topology.cpus[:256]:
-        sockets.setdefault(cpu.socket, {}).setdefault(cpu.core, []).append(cpu.id)
-    threads, cores = found.host.topology.threads_per_core, max(map(len, sockets.values()))
-    wide = min(7.2 / cores, 1.15)
-    tall = 0.44 * threads + 0.5
-    figure, ax = theme.canvas(
-        f"The CPUs of {short(found.host.node.name)}", max(6.6, wide * cores + 1.1), tall * len(sockets) + 0.1, found
-    )
-    for row, (socket, by_core) in enumerate(sockets.items()):
-        top = row * tall + 0.05
-        ax.add_patch(Rectangle((0.85, top), wide * len(by_core) + 0.1, tall - 0.14, fill=False, edgecolor=GREY))
-        ax.text(0.1, top + tall / 2, f"socket {socket}", va="center")
-        for column, ids in enumerate(by_core.values()):
-            left = 0.93 + column * wide
-            ax.text(
-                left + wide / 2 - 0.03,
-                top + 0.16,
-                theme.fitting(wide, f"core {column}"),
-                ha="center",
-                va="center",
-                fontsize=8,
-                color=GREY,
-            )
-            for thread, number in enumerate(ids):
-                owner = next((name for name, taken in reversed(owners.items()) if number in taken), "")
-                colour, use = (
-                    colours.get(owner, tint(GREY, 0.45) if number in found.reserved else PALE),
-                    owner or ("reserved" if number in found.reserved else "shared"),
-                )
-                ax.add_patch(Rectangle((left, top + 0.3 + 0.44 * thread), wide - 0.06, 0.41, facecolor=colour))
-                label = theme.fitting(wide - 0.06, f"{number}\n{use}", f"{number}\n{short(use, 10)}", str(number))
-                ax.text(
-                    left + wide / 2 - 0.03,
-                    top + 0.51 + 0.44 * thread,
-                    label,
-                    ha="center",
-                    va="center",
-                    fontsize=8,
-                    color=theme.ink_on(colour),
-                )
+    topology = cpu_map.host.topology
+    sockets: dict[int, dict[int, list[int]]] = {}  # socket -> core -> its CPUs
+    for cpu in topology.cpus[:_MOST_CPUS]:
+        cores = sockets.setdefault(cpu.socket, {})
+        cores.setdefault(cpu.core, []).append(cpu.id)
+
+    most_cores = max(len(cores) for cores in sockets.values())
+    core_width = min(7.2 / most_cores, 1.15)
+    socket_height = _THREAD_HEIGHT * topology.threads_per_core + 0.5
+    width = max(6.6, core_width * most_cores + 1.1)
+    height = socket_height * len(sockets) + 0.1
+    figure, ax = theme.canvas(f"The CPUs of {short(cpu_map.host.node.name)}", width, height, cpu_map)
+
+    uses = _uses(cpu_map)
+    for row, (socket, cores) in enumerate(sockets.items()):
+        top = row * socket_height + 0.05
+        frame = Rectangle((0.85, top), core_width * len(cores) + 0.1, socket_height - 0.14, fill=False, edgecolor=GREY)
+        ax.add_patch(frame)
+        ax.text(0.1, top + socket_height / 2, f"socket {socket}", va="center")
+        for column, numbers in enumerate(cores.values()):
+            _draw_core(ax, column, top, core_width, {number: uses[number] for number in numbers})
     return figure
+
+
+def _uses(cpu_map: CpuMap) -> dict[int, tuple[str, str]]:
+    """For each CPU: what it is used for, and the colour of that."""
+    uses = {cpu.id: ("shared", PALE) for cpu in cpu_map.host.topology.cpus}
+    uses |= dict.fromkeys(cpu_map.reserved, ("reserved", tint(GREY, 0.45)))
+    for number, ((pod, container), taken) in enumerate(cpu_map.exclusive.items()):
+        owner = short(f"{pod}/{container}")
+        uses |= dict.fromkeys(taken, (owner, theme.nth_colour(number)))
+    return uses
+
+
+def _draw_core(ax: Axes, column: int, top: float, width: float, uses: dict[int, tuple[str, str]]) -> None:
+    left = 0.93 + column * width
+    middle = left + width / 2 - 0.03
+    centred: Style = {"ha": "center", "va": "center", "fontsize": 8}
+    ax.text(middle, top + 0.16, theme.fitting(width, f"core {column}"), color=GREY, **centred)
+    for thread, (number, (use, colour)) in enumerate(uses.items()):
+        drop = _THREAD_HEIGHT * thread
+        ax.add_patch(Rectangle((left, top + 0.3 + drop), width - 0.06, 0.41, facecolor=colour))
+        label = theme.fitting(width - 0.06, f"{number}\n{use}", f"{number}\n{short(use, 10)}", str(number))
+        ax.text(middle, top + 0.51 + drop, label, color=theme.ink_on(colour), **centred)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from itertools import pairwise
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from k8slab.cluster.events import Events
@@ -20,31 +21,56 @@ from k8slab.views.theme import (
     plots,
 )
 
+# Inches from the top left.
 _PLACES = {
-    "kubectl": (0.7, 1.55), API: (2.9, 1.55), "etcd": (2.9, 2.55), "controller manager": (2.25, 0.62),
-    "scheduler": (3.85, 0.62), "kubelet": (5.6, 1.2), "kube-proxy": (5.6, 2.55),
-    "CRI": (7.4, 0.62), "CNI": (7.4, 1.2), "CSI": (7.4, 1.78),
-}  # fmt: skip
+    "kubectl": (0.7, 1.55),
+    API: (2.9, 1.55),
+    "etcd": (2.9, 2.55),
+    "controller manager": (2.25, 0.62),
+    "scheduler": (3.85, 0.62),
+    "kubelet": (5.6, 1.2),
+    "kube-proxy": (5.6, 2.55),
+    "CRI": (7.4, 0.62),
+    "CNI": (7.4, 1.2),
+    "CSI": (7.4, 1.78),
+}
 _CAPTIONS = {"CRI": "CRI: runtime", "CNI": "CNI: network", "CSI": "CSI: storage"}
 
 
 @plots.of(Events)
-def components(found: Events) -> Figure:
+def components(events: Events) -> Figure:
     """The last event is lit. A line that has carried any event is dark."""
-    graph, lit = component_graph(found), route(found[-1]) if found else []
-    last = found[-1] if found else None
-    title = f"Step {len(found)}: {last.component}, {last.reason}" if last else "The components"
-    figure, ax = theme.canvas(title, 8.4, 3.55, last or "")
-    for left, width, name in ((1.4, 3.1, "control plane"), (4.8, 3.45, "every node")):
-        ax.bar(left, 2.8, width, 0.1, align="edge", color="#F6F6F6", edgecolor=PALE, zorder=0)
-        ax.text(left + 0.08, 0.27, name, color=GREY, fontsize=8)
-    for used, colour in ((False, "#CFCFCF"), (True, GREY)):
-        lines(ax, [edge for edge in graph.edges if bool(graph.edges[edge]["events"]) == used], _PLACES, colour, 1.3)
-    lines(ax, pairwise(lit), _PLACES, RED, 3.5)
-    for name, place in _PLACES.items():
-        box(ax, place, _CAPTIONS.get(name, name), ORANGE if name in lit[:1] else BLUE, strong=name in lit[:1])
-    if last:
-        ax.text(
-            0.1, 3.05, "\n".join(textwrap.wrap(f"{last.kind} {last.name}: {last.message}", 112, max_lines=2)), va="top"
-        )
+    if not events:
+        figure, ax = theme.canvas("The components", 8.4, 3.55)
+        _draw_components(ax, events, lit=[])
+        return figure
+
+    last = events[-1]
+    figure, ax = theme.canvas(f"Step {len(events)}: {last.component}, {last.reason}", 8.4, 3.55, last)
+    _draw_components(ax, events, lit=route(last))
+    caption = textwrap.fill(f"{last.kind} {last.name}: {last.message}", 112, max_lines=2)
+    ax.text(0.1, 3.05, caption, va="top")
     return figure
+
+
+def _draw_components(ax: Axes, events: Events, lit: list[str]) -> None:
+    """`lit` is a route: the component that acted, and whom it called."""
+    _draw_area(ax, "control plane", left=1.4, width=3.1)
+    _draw_area(ax, "every node", left=4.8, width=3.45)
+
+    graph = component_graph(events)
+    used = [edge for edge in graph.edges if graph.edges[edge]["events"]]
+    unused = [edge for edge in graph.edges if edge not in used]
+    lines(ax, unused, _PLACES, "#CFCFCF", width=1.3)
+    lines(ax, used, _PLACES, GREY, width=1.3)
+    lines(ax, pairwise(lit), _PLACES, RED, width=3.5)
+
+    actor = lit[0] if lit else None
+    for name, place in _PLACES.items():
+        acted = name == actor
+        box(ax, place, _CAPTIONS.get(name, name), ORANGE if acted else BLUE, strong=acted)
+
+
+def _draw_area(ax: Axes, name: str, left: float, width: float) -> None:
+    ax.bar(left, 2.8, width, bottom=0.1, align="edge", color="#F6F6F6", edgecolor=PALE, zorder=0)
+    ax.text(left + 0.08, 0.27, name, color=GREY, fontsize=8)

@@ -1,161 +1,97 @@
-"""The kubelet's ranking, and a signal over time."""
+"""The kubelet's ranking: how near a node is to a threshold, and who would go first."""
 
 from __future__ import annotations
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from k8slab.cluster.node_view import SignalHistory
 from k8slab.core.eviction.ranking import Eviction
-from k8slab.core.eviction.signals import CONDITION_OF, resource_of
+from k8slab.core.eviction.signals import Reading, resource_of
 from k8slab.core.qos.classes import qos
-from k8slab.objects.quantity import Gi, Mi, about
-from k8slab.support.errors import InputError
+from k8slab.objects.quantity import about
 from k8slab.views import theme
-from k8slab.views.theme import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PALE,
-    RED,
-    SKY,
-    plots,
-    short,
-    tint,
-)
+from k8slab.views.figures.signals import PODS_SIGNAL, unit_for
+from k8slab.views.theme import GREY, INK, PALE, RED, SKY, Style, plots, short, tint
 
-_MOST = 14
-_OVER = {"facecolor": RED, "hatch": "//", "hatchcolor": tint(RED, 0.6)}
-
-
-def _unit(resource: str, largest: float) -> tuple[int, str]:
-    if resource in ("pids", "inodes"):
-        return 1, resource
-    return (Gi, "GiB") if largest > 20 * Gi else (Mi, "MiB")
+_MOST_PODS = 14
+_REQUEST: Style = {"facecolor": "white", "edgecolor": GREY}
+_ABOVE_REQUEST: Style = {"facecolor": RED, "hatch": "//", "hatchcolor": tint(RED, 0.6)}
 
 
 @plots.of(Eviction)
-def ranking(found: Eviction) -> Figure:
-    places, resource = found.places[:_MOST], resource_of(found.signal)
-    first = found.first
-    outcome = (
-        f"{short(first.pod.title)} {'is evicted first' if found.crossed else 'would go first'}"
-        if first
-        else "no pod can be evicted"
-    )
-    title = f"{short(found.load.host.node.name)}: {'a' if found.crossed else 'no'} threshold is crossed, and {outcome}"
-    figure = theme.picture(title, 0.34 * len(places) + 1.95, found)
-    gauge, ax = figure.subplots(2, 1, height_ratios=[1, max(len(places), 1)])
-    reading = next((r for r in found.thresholds if r.crossed), None) or min(
-        found.thresholds, key=lambda r: r.available - r.threshold, default=None
-    )
-    capacity, left = (reading.capacity, reading.available) if reading else (found.capacity, found.available)
-    gauge.barh([0, 0], [capacity, capacity - left], 0.8, color=[PALE, RED if found.crossed else tint(GREY, 0.7)])
+def ranking(eviction: Eviction) -> Figure:
+    """A gauge of the whole node, and below it the pods in the order in which they would be evicted."""
+    pod_count = min(len(eviction.places), _MOST_PODS)
+    figure = theme.picture(_title(eviction), 0.34 * pod_count + 1.95, eviction)
+    gauge, pods = figure.subplots(2, 1, height_ratios=[1, max(pod_count, 1)])
+    _draw_gauge(gauge, eviction)
+    _draw_pods(pods, eviction)
+    theme.key(figure, {"request": _REQUEST, "used, within the request": SKY, "used, above it": _ABOVE_REQUEST})
+    return figure
+
+
+def _title(eviction: Eviction) -> str:
+    state = "a threshold is crossed" if eviction.crossed else "no threshold is crossed"
+    if eviction.first is None:
+        outcome = "no pod can be evicted"
+    elif eviction.crossed:
+        outcome = f"{short(eviction.first.pod.title)} is evicted first"
+    else:
+        outcome = f"{short(eviction.first.pod.title)} would go first"
+    return f"{short(eviction.load.host.node.name)}: {state}, and {outcome}"
+
+
+def _nearest_threshold(eviction: Eviction) -> Reading | None:
+    """The first that is crossed, or else the one with the least to spare."""
+    for reading in eviction.thresholds:
+        if reading.crossed:
+            return reading
+    return min(eviction.thresholds, key=lambda reading: reading.available - reading.threshold, default=None)
+
+
+def _draw_gauge(ax: Axes, eviction: Eviction) -> None:
+    resource = resource_of(eviction.signal)
+    reading = _nearest_threshold(eviction)
+    capacity = reading.capacity if reading else eviction.capacity
+    available = reading.available if reading else eviction.available
+
+    colour_of_use = RED if eviction.crossed else tint(GREY, 0.7)
+    ax.barh([0, 0], [capacity, capacity - available], height=0.8, color=[PALE, colour_of_use])
+    caption = f"{about(resource, available)} available"
     if reading:
-        gauge.axvline(capacity - reading.threshold, color=INK, linewidth=1.5)
-    theme.rows_of(gauge, ["all pods" if reading and reading.signal.startswith("allocatable") else "the node"])
-    theme.beside(
-        gauge,
-        0,
-        f"{about(resource, left)} available" + (f"; threshold {about(resource, reading.threshold)}" if reading else ""),
-        fontweight="bold" if found.crossed else "normal",
-    )
-    gauge.set(xlim=(0, max(capacity, 1) * 1.005), xticks=[])
-    gauge.set_title(f"all {about(resource, capacity)}; the line is the threshold", color=GREY, fontsize=8, pad=2)
-    gauge.spines["bottom"].set_visible(False)
-    ax.set_title("in order of eviction", color=GREY, fontsize=8, pad=2)
+        ax.axvline(capacity - reading.threshold, color=INK, linewidth=1.5)
+        caption += f"; threshold {about(resource, reading.threshold)}"
 
-    unit, name = _unit(resource, largest := max([1, *(max(p.usage, p.request) for p in places)]))
-    rows, used, asked = (
-        range(len(places)),
-        np.array([p.usage / unit for p in places]),
-        np.array([p.request / unit for p in places]),
-    )
-    ax.barh(rows, asked, 0.7, color="white", edgecolor=GREY)
-    ax.barh(rows, np.minimum(used, asked), 0.7, color=SKY)
-    ax.barh(rows, np.maximum(used - asked, 0), 0.7, asked, **_OVER)
+    counts_only_pods = reading is not None and reading.signal == PODS_SIGNAL
+    theme.rows_of(ax, ["all pods" if counts_only_pods else "the node"])
+    theme.beside(ax, 0, caption, fontweight=theme.bold_if(eviction.crossed))
+    ax.set_xlim(0, max(capacity, 1) * 1.005)
+    ax.set_title(f"all {about(resource, capacity)}; the line is the threshold", color=GREY, fontsize=8, pad=2)
+    theme.without_scale(ax)
+
+
+def _draw_pods(ax: Axes, eviction: Eviction) -> None:
+    resource = resource_of(eviction.signal)
+    places = eviction.places[:_MOST_PODS]
+    usages = [place.usage for place in places]
+    requests = [place.request for place in places]
+    largest = max([1, *usages, *requests])
+    unit, unit_name = unit_for(resource, largest)
+    used = np.array(usages) / unit
+    requested = np.array(requests) / unit
+
+    rows = range(len(places))
+    ax.barh(rows, requested, height=0.7, **_REQUEST)
+    ax.barh(rows, np.minimum(used, requested), height=0.7, color=SKY)
+    ax.barh(rows, np.maximum(used - requested, 0), height=0.7, left=requested, **_ABOVE_REQUEST)
+
+    labels = []
     for row, place in enumerate(places):
-        theme.beside(
-            ax,
-            row,
-            place.reason.replace("; critical, so never evicted", "\ncritical, so never evicted"),
-            fontsize=8.5,
-            fontweight="bold" if place is first else "normal",
-        )
-    theme.rows_of(ax, [f"{n}. {short(p.pod.title, 20)} ({qos(p.pod)})" for n, p in enumerate(places, start=1)])
-    ax.set(xlabel=f"{resource} in use ({name})" if unit > 1 else name, xlim=(0, 1.02 * largest / unit))
-    theme.key(
-        figure,
-        {
-            "request": {"facecolor": "white", "edgecolor": GREY},
-            "used, within the request": SKY,
-            "used, above it": _OVER,
-        },
-    )
-    return figure
-
-
-_MARKS = {
-    "Evicted": ("v", RED, "pod evicted"),
-    "OOMKilled": ("X", INK, "OOM kill"),
-    "GarbageCollected": ("D", GREEN, "clean-up"),
-    "Starved": ("s", INK, "node hangs"),
-}
-
-
-@plots.of(SignalHistory)
-def history(found: SignalHistory) -> Figure:
-    points = [(s.time, r) for s in found.samples for r in s.readings if r.signal == found.signal]
-    if not points:
-        raise InputError(f"{found.signal} has no threshold on {found.node}, so the kubelet does not follow it")
-    levels = {r.hard: r.threshold for _, r in points}
-    unit, name = _unit(resource_of(found.signal), max(r.available for _, r in points))
-    times, values = [time for time, _ in points], [r.available / unit for _, r in points]
-    figure = theme.picture(f"{found.signal} on {short(found.node)}", 3.1, found)
-    ax, end = figure.subplots(), max(times[-1], *(event.time for event in found.events), 1)
-    entries: dict[str, object] = {"on the node": ax.plot(times, values, color=BLUE, linewidth=2)[0]}
-    pods = [
-        (s.time, r.available / unit) for s in found.samples for r in s.readings if r.signal.startswith("allocatable")
-    ]
-    if found.signal == "memory.available" and any(
-        mine < whole for (_, mine), whole in zip(pods, values[:: len(levels)], strict=False)
-    ):
-        entries["for pods"] = ax.plot(*zip(*pods, strict=True), color=SKY, linewidth=1.3)[0]
-    for hard, level in levels.items():
-        entries[f"{'hard' if hard else 'soft'} threshold"] = ax.axhline(
-            level / unit, color=RED if hard else ORANGE, linestyle="--" if hard else ":"
-        )
-    changes = [
-        e.time for e in found.events.only("ConditionChanged") if e.message.startswith(CONDITION_OF[found.signal])
-    ]
-    for start, stop in zip(changes[::2], [*changes[1::2], end], strict=False):
-        ax.axvspan(start, stop, color=tint(ORANGE, 0.16), zorder=0)
-        entries[CONDITION_OF[found.signal]] = tint(ORANGE, 0.16)
-    top, taken = max(*values, *(level / unit for level in levels.values()), 1), [-end] * 3
-    for event in found.events.only(*_MARKS):
-        sign, colour, words = _MARKS[event.reason]
-        entries[words] = Line2D([], [], marker=sign, color=colour, linestyle="")
-        lane = min(range(3), key=lambda n: (taken[n] > event.time, n))
-        height = top * (1.3 - 0.1 * lane)
-        ax.plot([event.time] * 2, [0, height], color=colour, linewidth=0.6, marker=sign, markevery=[1])
-        if event.kind == "Pod" and taken[lane] <= event.time and event.time < end * 0.88:
-            ax.annotate(
-                label := short(event.name, 14),
-                (event.time, height),
-                (6, 0),
-                textcoords="offset points",
-                va="center",
-                fontsize=8,
-            )
-            taken[lane] = event.time + end * (len(label) + 4) / 115
-    ax.set(
-        xlabel="seconds",
-        ylabel=f"available ({name})",
-        xlim=(0, end * 1.01),
-        ylim=(0, top * (1.38 if found.events.only(*_MARKS) else 1.08)),
-    )
-    theme.key(figure, entries, columns=6)
-    return figure
+        labels.append(f"{row + 1}. {short(place.pod.title, 20)} ({qos(place.pod)})")
+        reason = place.reason.replace("; ", "\n")  # a clause on a line, to keep the margin narrow
+        theme.beside(ax, row, reason, fontsize=8.5, fontweight=theme.bold_if(place is eviction.first))
+    theme.rows_of(ax, labels)
+    ax.set_title("in order of eviction", color=GREY, fontsize=8, pad=2)
+    ax.set_xlabel(f"{resource} in use ({unit_name})" if unit > 1 else unit_name)
+    ax.set_xlim(0, 1.02 * largest / unit)

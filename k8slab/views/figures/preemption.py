@@ -5,11 +5,13 @@ from __future__ import annotations
 import textwrap
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from k8slab.core.qos.requests import effective_requests
 from k8slab.core.scheduler import replay
 from k8slab.core.scheduler.preemption import Preemption
+from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
 from k8slab.views import theme
 from k8slab.views.theme import (
@@ -19,69 +21,101 @@ from k8slab.views.theme import (
     PALE,
     RED,
     SKY,
+    Style,
     plots,
     short,
     tint,
 )
 
-_STATES = {
-    "": {"facecolor": tint(SKY, 0.5), "edgecolor": "white"},
+_BAR_INCHES = 6.4  # the length of the largest node's bar, roughly
+_NEWCOMER: Style = {"facecolor": BLUE, "edgecolor": "white"}
+_STATES: dict[str, Style] = {
+    "untouched": {"facecolor": tint(SKY, 0.5), "edgecolor": "white"},
     "removed": {"facecolor": "white", "edgecolor": GREY, "linestyle": "--"},
     "reprieved": {"facecolor": tint(GREEN, 0.5), "edgecolor": "white"},
     "victim": {"facecolor": tint(RED, 0.4), "edgecolor": RED, "hatch": "//", "hatchcolor": tint(RED, 0.6)},
 }
 
 
+@plots.of(Preemption)
+def outcome(preemption: Preemption) -> Figure:
+    """The last step at which the victims are still there to see."""
+    before_binding = [step for step in replay.steps(preemption) if step.name != "bind"]
+    return one_step(before_binding[-1])
+
+
 @plots.of(replay.Step)
-def step(found: replay.Step) -> Figure:
+def one_step(step: replay.Step) -> Figure:
     """The resource that is scarcest for the newcomer, pod by pod on each node."""
-    pod, scene = found.preemption.pod, found.scene
-    asked = effective_requests(pod)
-    held = {p.key: effective_requests(p) for _, pods in scene.values() for p in pods}
-    sizes = {
-        r: max((node.allocatable.get(r, 0) for node, _ in scene.values()), default=0) or 1
-        for r in (*asked.total, "cpu")
-    }
-    resource = max(
-        sizes,
-        key=lambda r: (asked[r] * len(scene) + sum(each[r] for each in held.values())) / sizes[r] * bool(asked[r]),
-    )
-    figure = theme.picture(textwrap.shorten(str(found), 180), 0.52 * len(scene) + 1.3, found)
+    newcomer = step.preemption.pod
+    resource = _scarcest(step)
+    largest = _largest_node(step, resource)
+
+    figure = theme.picture(textwrap.shorten(str(step), 180), 0.52 * len(step.scene) + 1.3, step)
     ax = figure.subplots()
+    labels = []
+    for row, (name, (node, _)) in enumerate(step.scene.items()):
+        labels.append(f"▶ {name}" if name in step.focus else name)
+        ax.barh(row, node.allocatable.get(resource, 0), height=0.8, color=PALE)
+        _draw_pods(ax, row, _pods_on(name, step, resource), resource, largest)
+    if step.name != "bind":
+        _draw_pods(ax, len(labels), [(newcomer, _NEWCOMER)], resource, largest)
+    theme.rows_of(ax, [*labels, "waiting"])
 
-    def block(row: int, left: int, size: int, name: str, priority: int, style: dict[str, str]) -> None:
-        ax.barh(row, size, 0.8, left, **style)  # type: ignore[arg-type]
-        choices = f"{short(name, 18)}\npriority {priority}", f"{short(name, 10)}\n{priority}", str(priority)
-        colour = theme.ink_on(style["facecolor"])
-        ax.text(
-            left + size / 2,
-            row,
-            theme.fitting(6.4 * size / sizes[resource], *choices),
-            ha="center",
-            va="center",
-            fontsize=8,
-            color=colour,
-        )
-
-    newcomer = {"facecolor": BLUE, "edgecolor": "white"}
-    for row, (name, (node, pods)) in enumerate(scene.items()):
-        ax.barh(row, node.allocatable.get(resource, 0), 0.8, color=PALE)
-        left = 0
-        for other in sorted(pods, key=lambda p: -p.priority):
-            if (state := found.states.get(other.key, "")) != "gone" and held[other.key][resource]:
-                block(row, left, held[other.key][resource], other.title, other.priority, _STATES[state])
-                left += held[other.key][resource]
-        if found.name == "bind" and name in found.focus:
-            block(row, left, asked[resource], pod.title, pod.priority, newcomer)
-    if found.name != "bind":
-        block(len(scene), 0, asked[resource], pod.title, pod.priority, newcomer)
-    theme.rows_of(ax, [*("▶ " * (name in found.focus) + name for name in scene), "waiting"])
-    ax.set(xlim=(0, max(sizes[resource], asked[resource]) * 1.01), xlabel=f"{resource} requested; grey is free")
-    ax.set_xticks(ticks := np.linspace(0, sizes[resource], 5), [about(resource, tick) for tick in ticks])
-    theme.key(figure, {name or "untouched": style for name, style in _STATES.items()})
+    longest = max(largest, effective_requests(newcomer)[resource])
+    ax.set(xlim=(0, longest * 1.01), xlabel=f"{resource} requested; grey is free")
+    ticks = np.linspace(0, largest, 5)
+    ax.set_xticks(ticks, [about(resource, tick) for tick in ticks])
+    theme.key(figure, _STATES)
     return figure
 
 
-@plots.of(Preemption)
-def preemption(found: Preemption) -> Figure:
-    return step([each for each in replay.steps(found) if each.name != "bind"][-1])
+def _largest_node(step: replay.Step, resource: str) -> int:
+    """The most that any node has of it. At least 1, since other amounts are divided by it."""
+    sizes = [node.allocatable.get(resource, 0) for node, _ in step.scene.values()]
+    return max([1, *sizes])
+
+
+def _scarcest(step: replay.Step) -> str:
+    """Of the resources that the newcomer requests, the one of which the nodes would be fullest with it."""
+    asked = effective_requests(step.preemption.pod)
+
+    def fullness(resource: str) -> float:
+        if not asked[resource]:
+            return 0
+        requested = 0
+        for _, pods in step.scene.values():
+            requested += asked[resource] + sum(effective_requests(pod)[resource] for pod in pods)
+        return requested / _largest_node(step, resource)
+
+    return max([*asked.total, "cpu"], key=fullness)
+
+
+def _pods_on(node_name: str, step: replay.Step, resource: str) -> list[tuple[Pod, Style]]:
+    """The pods that hold some of the resource, from the highest priority; and the newcomer, once it is bound."""
+    _, pods = step.scene[node_name]
+    shown = []
+    for pod in sorted(pods, key=lambda pod: -pod.priority):
+        state = step.states.get(pod.key, "untouched")
+        if state != "gone" and effective_requests(pod)[resource]:
+            shown.append((pod, _STATES[state]))
+    if step.name == "bind" and node_name in step.focus:
+        shown.append((step.preemption.pod, _NEWCOMER))
+    return shown
+
+
+def _draw_pods(ax: Axes, row: int, pods: list[tuple[Pod, Style]], resource: str, largest: int) -> None:
+    """Blocks laid end to end, each with as much of its name and its priority as fits."""
+    left = 0
+    for pod, style in pods:
+        size = effective_requests(pod)[resource]
+        ax.barh(row, size, height=0.8, left=left, **style)
+        label = theme.fitting(
+            _BAR_INCHES * size / largest,
+            f"{short(pod.title, 18)}\npriority {pod.priority}",
+            f"{short(pod.title, 10)}\n{pod.priority}",
+            str(pod.priority),
+        )
+        ink = theme.ink_on(style["facecolor"])
+        ax.text(left + size / 2, row, label, ha="center", va="center", fontsize=8, color=ink)
+        left += size

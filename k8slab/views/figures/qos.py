@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -15,72 +18,85 @@ from k8slab.views.theme import (
     GREY,
     INK,
     PALE,
-    PALETTE,
     plots,
     short,
+    tint,
 )
 
-_STEPS = {"cpu": ("250m", "500m", "1"), "memory": ("256Mi", "512Mi", "1Gi")}
+# The amounts that the map of classes shows, besides the pod's own.
+_USUAL_AMOUNTS = {"cpu": ("250m", "500m", "1"), "memory": ("256Mi", "512Mi", "1Gi")}
 
 
 @plots.of(QosClass)
-def classes(found: QosClass, resource: str = "memory") -> Figure:
-    first = found.pod.containers[0]
-    own = first.requests.get(resource, ZERO), first.limits.get(resource, ZERO)
-    values = sorted({ZERO, *own, *map(Quantity.parse, look_up("resource", resource, _STEPS))})
-    figure = theme.picture(
-        f"The class of {short(found.pod.title)}, over its {resource} request and limit", 2.9, found, 6.6
-    )
+def classes(qos_class: QosClass, resource: str = "memory") -> Figure:
+    """The class that the pod would have with each request and each limit of its first container."""
+    pod = qos_class.pod
+    container = pod.containers[0]
+    request = container.requests.get(resource, ZERO)
+    limit = container.limits.get(resource, ZERO)
+    usual = [Quantity.parse(text) for text in look_up("resource", resource, _USUAL_AMOUNTS)]
+    values = sorted({ZERO, request, limit, *usual})
+
+    title = f"The class of {short(pod.title)}, over its {resource} request and limit"
+    figure = theme.picture(title, 2.9, qos_class, width=6.6)
     ax = figure.subplots()
-    for y, row in enumerate(class_map(found.pod, resource, values)):
+    for y, row in enumerate(class_map(pod, resource, values)):
         for x, name in enumerate(row):
-            ax.add_patch(
-                Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, facecolor=theme.tint(CLASS_COLOURS.get(name, PALE), 0.55))
-            )
-            ax.text(x, y, name, ha="center", va="center", fontsize=8.5, color=INK if name in CLASS_COLOURS else GREY)
-    ax.add_patch(
-        Rectangle(
-            (values.index(own[0]) - 0.48, values.index(own[1]) - 0.46),
-            0.96,
-            0.92,
-            fill=False,
-            linewidth=2.2,
-            edgecolor=INK,
-        )
-    )
-    ticks, edge = [str(value or "not set") for value in values], (-0.55, len(values) - 0.45)
-    ax.set(
-        xlim=edge,
-        ylim=edge,
-        xlabel=f"request of container {short(first.name)} (the frame marks this pod)",
-        ylabel="limit",
-    )
-    ax.set_xticks(range(len(values)), ticks, color=INK)
-    ax.set_yticks(range(len(values)), ticks)
+            ax.add_patch(_cell(x, y, facecolor=tint(CLASS_COLOURS.get(name, PALE), 0.55)))
+            ink = INK if name in CLASS_COLOURS else GREY
+            ax.text(x, y, name, ha="center", va="center", fontsize=8.5, color=ink)
+    ax.add_patch(_cell(values.index(request), values.index(limit), fill=False, linewidth=2.2, edgecolor=INK))
+
+    _label_grid(ax, values)
+    ax.set(xlabel=f"request of container {short(container.name)} (the frame marks this pod)", ylabel="limit")
+    return figure
+
+
+def _cell(x: int, y: int, **style: Any) -> Rectangle:
+    return Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, **style)
+
+
+def _label_grid(ax: Axes, values: list[Quantity]) -> None:
+    """The same values along both sides."""
+    edges = (-0.55, len(values) - 0.45)
+    labels = [str(value) if value else "not set" for value in values]
+    ax.set(xlim=edges, ylim=edges)
+    ax.set_xticks(range(len(values)), labels, color=INK)
+    ax.set_yticks(range(len(values)), labels)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    return figure
 
 
 @plots.of(Requests)
-def requests(found: Requests) -> Figure:
-    steps = moments(found.pod, lambda container: container.requests)
-    colours = {c.name: PALETTE[n % len(PALETTE)] for n, c in enumerate(found.pod.all_containers)}
-    figure = theme.picture(
-        f"What {short(found.pod.title)} needs at each moment, and what it holds", 0.36 * len(steps) + 1.1, found
-    )
+def needs(requests: Requests) -> Figure:
+    """A row for each moment of the pod's life, with a block for each container that runs then."""
+    pod = requests.pod
+    moment_count = len(moments(pod, lambda container: container.requests))
+    colours = {container.name: theme.nth_colour(number) for number, container in enumerate(pod.all_containers)}
+    title = f"What {short(pod.title)} needs at each moment, and what it holds"
+    figure = theme.picture(title, 0.36 * moment_count + 1.1, requests)
     for ax, resource in zip(figure.subplots(1, 2, sharey=True), ("cpu", "memory"), strict=True):
-        for row, (_, containers, total) in enumerate(steps):
-            left = 0
-            for container in containers:
-                size = amounts(container.requests).get(resource, 0)
-                ax.barh(row, size, 0.7, left, color=colours[container.name], edgecolor="white")
-                left += size
-            theme.beside(ax, row, about(resource, amounts(total).get(resource, 0)))
-        ax.barh(len(steps), found[resource], 0.7, color=INK)
-        theme.beside(ax, len(steps), about(resource, found[resource]), fontweight="bold")
-        theme.rows_of(ax, [*(name for name, _, _ in steps), "the pod holds"])
-        ax.set(title=resource, xticks=[], xlim=(0, max(found[resource], 1)))
-        ax.spines["bottom"].set_visible(False)
+        _draw_needs(ax, requests, resource, colours)
     theme.key(figure, {short(name): colour for name, colour in colours.items()})
     return figure
+
+
+def _draw_needs(ax: Axes, requests: Requests, resource: str, colours: dict[str, str]) -> None:
+    labels = []
+    for row, (moment, containers, total) in enumerate(moments(requests.pod, lambda container: container.requests)):
+        labels.append(moment)
+        left = 0
+        for container in containers:
+            size = amounts(container.requests).get(resource, 0)
+            ax.barh(row, size, height=0.7, left=left, color=colours[container.name], edgecolor="white")
+            left += size
+        needed = amounts(total).get(resource, 0)
+        theme.beside(ax, row, about(resource, needed))
+
+    held = requests[resource]
+    last_row = len(labels)
+    ax.barh(last_row, held, height=0.7, color=INK)
+    theme.beside(ax, last_row, about(resource, held), fontweight="bold")
+    theme.rows_of(ax, [*labels, "the pod holds"])
+    ax.set(title=resource, xlim=(0, max(held, 1)))
+    theme.without_scale(ax)

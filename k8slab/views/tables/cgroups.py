@@ -11,38 +11,38 @@ from k8slab.views.rows import Rows, rows
 
 
 @rows.of(Allocatable)
-def _allocatable(found: Allocatable) -> Rows:
-    other = any(budget.other for budget in found.budgets.values())
-    return [
-        {"resource": resource}
-        | {
-            name: about(resource, number)
-            for name, number in {"capacity": b.capacity, **steps(b), "allocatable": b.allocatable}.items()
-            if other or name != "other"
-        }
-        for resource, b in found.budgets.items()
-    ]
+def budgets(allocatable: Allocatable) -> Rows:
+    """Each resource, from capacity to allocatable. The step `other` is rare, and is shown only if it is needed."""
+    needs_other = any(budget.other for budget in allocatable.budgets.values())
+    table: Rows = []
+    for resource, budget in allocatable.budgets.items():
+        numbers = {"capacity": budget.capacity, **steps(budget), "allocatable": budget.allocatable}
+        if not needs_other:
+            del numbers["other"]
+        cells = {name: about(resource, number) for name, number in numbers.items()}
+        table.append({"resource": resource, **cells})
+    return table
 
 
 @rows.of(CgroupTree)
-def _tree(found: CgroupTree) -> Rows:
-    return [{"cgroup": cgroup.name, **cgroup.files, "path": cgroup.path} for cgroup in found if cgroup.managed]
+def cgroups(tree: CgroupTree) -> Rows:
+    return [{"cgroup": cgroup.name, **cgroup.files, "path": cgroup.path} for cgroup in tree if cgroup.managed]
 
 
 @rows.of(Cgroup)
-def _cgroup(found: Cgroup) -> Rows:
-    return [{"file": name, "holds": file.text, "because": file.why} for name, file in found.controls.files.items()]
+def files(cgroup: Cgroup) -> Rows:
+    return [{"file": name, "holds": file.text, "because": file.why} for name, file in cgroup.controls.files.items()]
 
 
 @rows.of(OomRanking)
-def _oom(found: OomRanking) -> Rows:
+def processes(ranking: OomRanking) -> Rows:
     return [
         {
-            "process": p.name,
-            "class": qos(p.pod) if p.pod else "",
-            "uses": about("memory", p.memory),
-            "oom_score_adj": p.adjust,
-            "score": round(p.score(found.limit)),
+            "process": process.name,
+            "class": qos(process.pod) if process.pod else "",
+            "uses": about("memory", process.memory),
+            "oom_score_adj": process.adjust,
+            "score": round(process.score(ranking.limit)),
         }
-        for p in found.processes
+        for process in ranking.processes
     ]

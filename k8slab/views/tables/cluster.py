@@ -15,62 +15,71 @@ from k8slab.objects.quantity import about
 from k8slab.views.rows import Rows, rows
 
 
+@rows.of(Cluster)
+def pods_of(cluster: Cluster) -> Rows:
+    return pods(cluster.placements())
+
+
+@rows.of(Placements)
+def pods(placements: Placements) -> Rows:
+    table: Rows = []
+    for pod in placements.pods:
+        requests = effective_requests(pod)
+        table.append(
+            {
+                "pod": pod.title,
+                "node": pod.node_name if pod.node_name else "Pending",
+                "class": qos(pod),
+                "priority": pod.priority,
+                "cpu": about("cpu", requests["cpu"]),
+                "memory": about("memory", requests["memory"]),
+            }
+        )
+    return table
+
+
+@rows.of(Listing)
+def objects(listing: Listing) -> Rows:
+    return list(listing.rows)
+
+
 @rows.of(Events)
-def _events(found: Events) -> Rows:
+def log(events: Events) -> Rows:
     return [
         {
-            "time": clock(e.time),
-            "component": e.component + f" ({e.via})" * bool(e.via),
-            "reason": e.reason,
-            "object": e.name,
-            "message": e.message,
+            "time": clock(event.time),
+            "component": f"{event.component} ({event.via})" if event.via else event.component,
+            "reason": event.reason,
+            "object": event.name,
+            "message": event.message,
         }
-        for e in found
+        for event in events
     ]
 
 
 @rows.of(Timeline)
-def _timeline(found: Timeline) -> Rows:
+def spans(timeline: Timeline) -> Rows:
     return [
-        {"object": s.name, "node": s.node, "state": s.state, "from": clock(s.start), "to": clock(s.end)}
-        for s in found.spans
+        {"object": span.name, "node": span.node, "state": span.state, "from": clock(span.start), "to": clock(span.end)}
+        for span in timeline.spans
     ]
-
-
-@rows.of(Placements)
-def _placements(found: Placements) -> Rows:
-    return [
-        {"pod": pod.title, "node": pod.node_name or "Pending", "class": qos(pod), "priority": pod.priority}
-        | {resource: about(resource, effective_requests(pod)[resource]) for resource in ("cpu", "memory")}
-        for pod in found.pods
-    ]
-
-
-@rows.of(Cluster)
-def _cluster(found: Cluster) -> Rows:
-    return _placements(found.placements())
-
-
-@rows.of(Listing)
-def _listing(found: Listing) -> Rows:
-    return list(found.rows)
 
 
 @rows.of(Endpoints)
-def _endpoints(found: Endpoints) -> Rows:
+def addresses(endpoints: Endpoints) -> Rows:
     return [
         {
-            "pod": e.pod,
-            "address": e.address,
-            "ports": ",".join(map(str, e.ports)),
-            "ready": e.ready,
-            "serving": e.serving,
-            "terminating": e.terminating,
+            "pod": endpoint.pod,
+            "address": endpoint.address,
+            "ports": ",".join(str(port) for port in endpoint.ports),
+            "ready": endpoint.ready,
+            "serving": endpoint.serving,
+            "terminating": endpoint.terminating,
         }
-        for e in found.items
+        for endpoint in endpoints.items
     ]
 
 
 @rows.of(Traffic)
-def _traffic(found: Traffic) -> Rows:
-    return [{"pod": pod, "requests": count} for pod, count in found.counts.items()]
+def requests_served(traffic: Traffic) -> Rows:
+    return [{"pod": pod, "requests": count} for pod, count in traffic.counts.items()]

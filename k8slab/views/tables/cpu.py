@@ -10,33 +10,33 @@ from k8slab.views.rows import Rows, rows
 
 
 @rows.of(CpuShares)
-def _shares(found: CpuShares) -> Rows:
+def shares(cpu: CpuShares) -> Rows:
     return [
         {
             "container": name,
-            "weight": s.cgroup.controls.weight,
-            "wants": about("cpu", s.wants),
-            "gets": about("cpu", s.gets),
-            "held by": s.held_by,
+            "weight": share.cgroup.controls.weight,
+            "wants": about("cpu", share.wants),
+            "gets": about("cpu", share.gets),
+            "held by": share.held_by,
         }
-        for name, s in found.shares.items()
+        for name, share in cpu.shares.items()
     ]
 
 
 @rows.of(CpuMap)
-def _cpus(found: CpuMap) -> Rows:
-    owners = {cpu: "/".join(key) for key, cpus in found.exclusive.items() for cpu in cpus}
+def cpus(cpu_map: CpuMap) -> Rows:
+    uses = dict.fromkeys(cpu_map.reserved, "reserved")
+    for (pod, container), taken in cpu_map.exclusive.items():
+        uses |= dict.fromkeys(taken, f"{pod}/{container}")
     return [
-        {
-            "cpu": c.id,
-            "core": c.core,
-            "socket": c.socket,
-            "use": owners.get(c.id, "reserved" if c.id in found.reserved else "shared"),
-        }
-        for c in found.host.topology.cpus
+        {"cpu": cpu.id, "core": cpu.core, "socket": cpu.socket, "use": uses.get(cpu.id, "shared")}
+        for cpu in cpu_map.host.topology.cpus
     ]
 
 
 @rows.of(Throttling)
-def _throttling(found: Throttling) -> Rows:
-    return [{"period starts (ms)": p.start, "runs (ms)": p.ran, "throttled (ms)": p.throttled} for p in found.periods]
+def periods(throttling: Throttling) -> Rows:
+    return [
+        {"period starts (ms)": period.start, "runs (ms)": period.ran, "throttled (ms)": period.throttled}
+        for period in throttling.periods
+    ]

@@ -10,31 +10,31 @@ from k8slab.objects.quantity import about
 from k8slab.views.rows import Rows, rows
 
 
-@rows.of(Eviction, "ranking")
-def _ranking(found: Eviction) -> Rows:
+@rows.of(Eviction, "ranking", usual=True)
+def ranking(eviction: Eviction) -> Rows:
     return [
         {
             "place": number,
-            "pod": p.pod.title,
-            "class": qos(p.pod),
-            "uses": about(p.resource, p.usage),
-            "requests": about(p.resource, p.request),
-            "reason": p.reason,
+            "pod": place.pod.title,
+            "class": qos(place.pod),
+            "uses": about(place.resource, place.usage),
+            "requests": about(place.resource, place.request),
+            "reason": place.reason,
         }
-        for number, p in enumerate(found.places, start=1)
+        for number, place in enumerate(eviction.places, start=1)
     ]
 
 
 @rows.of(Eviction, "signals")
-def _signals(found: Eviction) -> Rows:
+def signals(eviction: Eviction) -> Rows:
     return [
         {
-            "signal": r.signal,
-            "kind": "hard" if r.hard else f"soft, for {clock(r.grace)}",
-            "threshold": str(r.level),
-            "which is": about(resource_of(r.signal), r.threshold),
-            "available": about(resource_of(r.signal), r.available),
-            "crossed": "yes" if r.crossed else "no",
+            "signal": reading.signal,
+            "kind": "hard" if reading.hard else f"soft, for {clock(reading.grace)}",
+            "threshold": str(reading.level),
+            "which is": about(resource_of(reading.signal), reading.threshold),
+            "available": about(resource_of(reading.signal), reading.available),
+            "crossed": "yes" if reading.crossed else "no",
         }
-        for r in found.readings
+        for reading in eviction.readings
     ]

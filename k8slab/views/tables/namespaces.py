@@ -7,11 +7,14 @@ from k8slab.views.rows import Rows, rows
 
 
 @rows.of(Sandbox)
-def _sandbox(found: Sandbox) -> Rows:
-    def whose(member: str, kind: str) -> str:
-        return "its own" if (holder := found.holder(member, kind)) == member else f"{holder}'s"
+def namespaces(sandbox: Sandbox) -> Rows:
+    table: Rows = []
+    for member in sandbox.members:
+        holders = {kind: _whose(sandbox, member, kind) for kind in KINDS}
+        table.append({"container": member, **holders, "hostname": sandbox.hostname(member)})
+    return table
 
-    return [
-        {"container": m, **{kind: whose(m, kind) for kind in KINDS}, "hostname": found.hostname(m)}
-        for m in found.members
-    ]
+
+def _whose(sandbox: Sandbox, member: str, kind: str) -> str:
+    holder = sandbox.holder(member, kind)
+    return "its own" if holder == member else f"{holder}'s"

@@ -4,29 +4,41 @@ from __future__ import annotations
 
 from k8slab.core.qos.classes import QosClass
 from k8slab.core.qos.requests import Requests, moments
-from k8slab.objects.quantity import about, amounts
+from k8slab.objects.quantity import Quantity, about, amounts
 from k8slab.views.rows import Rows, rows
 
 
 @rows.of(QosClass)
-def _qos(found: QosClass) -> Rows:
+def pairs(qos_class: QosClass) -> Rows:
     return [
         {
-            "owner": p.owner,
-            "resource": p.resource,
-            "request": str(p.request or "not set"),
-            "limit": str(p.limit or "not set"),
-            "set and equal": "yes" if p.pinned else "no",
+            "owner": pair.owner,
+            "resource": pair.resource,
+            "request": _amount(pair.request),
+            "limit": _amount(pair.limit),
+            "set and equal": "yes" if pair.pinned else "no",
         }
-        for p in found.pairs
+        for pair in qos_class.pairs
     ]
+
+
+def _amount(quantity: Quantity) -> str:
+    return str(quantity) if quantity else "not set"
 
 
 @rows.of(Requests)
-def _requests(found: Requests) -> Rows:
-    lines = [(name, amounts(total)) for name, _, total in moments(found.pod, lambda c: c.requests)]
-    lines += [("overhead", amounts(found.pod.overhead))] * bool(found.pod.overhead)
-    return [
-        {"moment": name, **{r: about(r, some.get(r, 0)) for r in found.total}}
-        for name, some in [*lines, ("the pod", found.total)]
-    ]
+def needs(requests: Requests) -> Rows:
+    """What the pod needs at each moment of its life, and last what it holds throughout."""
+    pod = requests.pod
+    needed = []
+    for moment, _, total in moments(pod, lambda container: container.requests):
+        needed.append((moment, amounts(total)))
+    if pod.overhead:
+        needed.append(("overhead", amounts(pod.overhead)))
+    needed.append(("the pod", dict(requests.total)))
+
+    table: Rows = []
+    for moment, need in needed:
+        cells = {resource: about(resource, need.get(resource, 0)) for resource in requests.total}
+        table.append({"moment": moment, **cells})
+    return table

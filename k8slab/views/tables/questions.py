@@ -7,35 +7,39 @@ from k8slab.cluster.questions.drain import Drain
 from k8slab.cluster.questions.fit import Fit
 from k8slab.cluster.questions.slips import Slips
 from k8slab.cluster.questions.why import Why
-from k8slab.views.rows import Rows, rows
+from k8slab.views.rows import Row, Rows, rows
 
 
 @rows.of(Why)
-def _why(found: Why) -> Rows:
-    return [{"node": node, "why not": "; ".join(reasons)} for node, reasons in found.decision.reasons.items()]
+def refusals(why: Why) -> Rows:
+    return [{"node": node, "why not": "; ".join(reasons)} for node, reasons in why.decision.reasons.items()]
 
 
 @rows.of(Fit)
-def _fit(found: Fit) -> Rows:
-    return [{"node": node, "copies": copies} for node, copies in found.room.items()]
+def room(fit: Fit) -> Rows:
+    return [{"node": node, "copies": copies} for node, copies in fit.room.items()]
 
 
 @rows.of(Drain)
-def _drain(found: Drain) -> Rows:
+def fates(drain: Drain) -> Rows:
     return [
-        {"pod": f.pod.title, "was on": f.pod.node_name, "outcome": f.outcome, "detail": f.detail} for f in found.fates
+        {"pod": fate.pod.title, "was on": fate.pod.node_name, "outcome": fate.outcome, "detail": fate.detail}
+        for fate in drain.fates
     ]
 
 
 @rows.of(Comparison)
-def _comparison(found: Comparison) -> Rows:
-    return [
-        {"profile": name, "nodes in use": each.nodes_used, "Pending": len(each.placements.pending)}
-        | {f"fullest, {r}": f"{max(each.fill[r], default=0):.0f}%" for r in ("cpu", "memory")}
-        for name, each in found.outcomes.items()
-    ]
+def outcomes(comparison: Comparison) -> Rows:
+    table: Rows = []
+    for name, outcome in comparison.outcomes.items():
+        row: Row = {"profile": name, "nodes in use": outcome.nodes_used, "Pending": len(outcome.placements.pending)}
+        for resource in ("cpu", "memory"):
+            fullest = max(outcome.fill[resource], default=0)
+            row[f"fullest, {resource}"] = f"{fullest:.0f}%"
+        table.append(row)
+    return table
 
 
 @rows.of(Slips)
-def _slips(found: Slips) -> Rows:
-    return [{"where": slip.where, "slip": slip.kind, "detail": slip.text} for slip in found.items]
+def mistakes(slips: Slips) -> Rows:
+    return [{"where": slip.where, "slip": slip.kind, "detail": slip.text} for slip in slips.items]

@@ -5,70 +5,86 @@ from __future__ import annotations
 from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.preemption import Preemption
 from k8slab.core.scheduler.profile import Profile
-from k8slab.views.rows import Rows, rows
+from k8slab.views.rows import Row, Rows, rows
 
 
-@rows.of(Decision, "scores")
-def _decision(found: Decision) -> Rows:
-    """Weighted scores, or the reason for a refusal."""
-    scores, totals, reasons, best = found.scores, found.totals, found.reasons, set(found.best)
-    lines: Rows = []
-    for node in sorted(totals, key=lambda node: (-totals[node], node != found.node)):
-        verdict = "chosen" if node == found.node else "tied" if node in best else "feasible"
-        lines.append(
-            {"node": node, **scores[node], **({"total": totals[node]} if found.scored else {}), "verdict": verdict}
-        )
-    return lines + [{"node": node, "verdict": "; ".join(why) or "not tried"} for node, why in reasons.items()]
+@rows.of(Decision, "scores", usual=True)
+def scores(decision: Decision) -> Rows:
+    """The weighted scores of each feasible node, best first. Then the reason for each refusal."""
+    weighted = decision.scores
+    totals = decision.totals
+    verdicts = dict.fromkeys(decision.best, "tied")
+    if decision.node:
+        verdicts[decision.node] = "chosen"
+
+    table: Rows = []
+    for node in sorted(totals, key=lambda node: (-totals[node], node != decision.node)):
+        row: Row = {"node": node, **weighted[node]}
+        if decision.scored:
+            row["total"] = totals[node]
+        row["verdict"] = verdicts.get(node, "feasible")
+        table.append(row)
+    for node, reasons in decision.reasons.items():
+        table.append({"node": node, "verdict": "; ".join(reasons) if reasons else "not tried"})
+    return table
 
 
 @rows.of(Decision, "working")
-def _working(found: Decision) -> Rows:
-    return [
-        {
-            "plugin": each.name,
-            "node": node,
-            "raw": int(each.raw[i]),
-            "normalised": int(each.normalised[i]),
-            "weight": each.weight,
-            "weighted": int(each.weighted[i]),
-        }
-        for each in found.scored
-        for i, node in enumerate(found.feasible)
-    ]
+def working(decision: Decision) -> Rows:
+    """Each score of each feasible node, from raw to weighted."""
+    feasible = decision.feasible
+    table: Rows = []
+    for score in decision.scored:
+        weighted = score.weighted
+        for index, node in enumerate(feasible):
+            row: Row = {
+                "plugin": score.name,
+                "node": node,
+                "raw": int(score.raw[index]),
+                "normalised": int(score.normalised[index]),
+                "weight": score.weight,
+                "weighted": int(weighted[index]),
+            }
+            table.append(row)
+    return table
 
 
 @rows.of(Decision, "filters")
-def _filters(found: Decision) -> Rows:
-    return [
-        {"node": node}
-        | {
-            name: "; ".join(dict.fromkeys(r.reason for r in refusals if r.nodes[i])) or "pass"
-            for name, refusals in found.filtering.refusals.items()
-        }
-        for i, node in enumerate(found.names)
-    ]
+def filters(decision: Decision) -> Rows:
+    """What every filter says of every node."""
+    table: Rows = []
+    for index, node in enumerate(decision.names):
+        row: Row = {"node": node}
+        for name, refusals in decision.filtering.refusals.items():
+            reasons = dict.fromkeys(refusal.reason for refusal in refusals if refusal.nodes[index])
+            row[name] = "; ".join(reasons) if reasons else "pass"
+        table.append(row)
+    return table
 
 
 @rows.of(Preemption)
-def _preemption(found: Preemption) -> Rows:
-    lines: Rows = [
+def candidates(preemption: Preemption) -> Rows:
+    """What each node would cost. Then the nodes on which no victim would help."""
+    table: Rows = [
         {
-            "node": c.node,
-            "victims": ", ".join(v.title for v in c.victims),
-            "broken budgets": c.violations,
-            "top priority": c.victims[0].priority,
-            "verdict": "nominated" if c.node == found.node else "candidate",
+            "node": candidate.node,
+            "victims": ", ".join(victim.title for victim in candidate.victims),
+            "broken budgets": candidate.violations,
+            "top priority": candidate.victims[0].priority,
+            "verdict": "nominated" if candidate.node == preemption.node else "candidate",
         }
-        for c in found.candidates
+        for candidate in preemption.candidates
     ]
-    return lines + [{"node": node, "verdict": "; ".join(why)} for node, why in found.dead_ends.items()]
+    for node, reasons in preemption.dead_ends.items():
+        table.append({"node": node, "verdict": "; ".join(reasons)})
+    return table
 
 
-@rows.of(Profile, "scores")
-def _profile_scores(found: Profile) -> Rows:
-    return [{"score": s.name, "weight": s.weight, "in the other release": s.counterpart} for s in found.scores]
+@rows.of(Profile, "scores", usual=True)
+def score_plugins(profile: Profile) -> Rows:
+    return [{"score": s.name, "weight": s.weight, "in the other release": s.counterpart} for s in profile.scores]
 
 
 @rows.of(Profile, "filters")
-def _profile_filters(found: Profile) -> Rows:
-    return [{"filter": f.name, "in the other release": f.counterpart} for f in found.filters if "(" not in f.name]
+def filter_plugins(profile: Profile) -> Rows:
+    return [{"filter": f.name, "in the other release": f.counterpart} for f in profile.filters if "(" not in f.name]
