@@ -1,4 +1,9 @@
-"""The model, held against recordings of real Kubernetes."""
+"""The model, held against recordings of real Kubernetes.
+
+`verification.py` reads the recordings, and `case.py` is one question from them. `adapter.py` hands it to the module of
+its suite (`api_server.py`, `scheduler.py`, `node.py` or `controllers.py`), which asks the model. `comparison.py` says
+when the two answers agree.
+"""
 
 from k8slab.conformance.adapter import predict
 

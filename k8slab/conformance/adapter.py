@@ -24,6 +24,20 @@ SUITES: dict[str, Callable[[Case], Json]] = {
 
 
 def predict(case: Json) -> Json:
-    """The model's answer to one recorded case, shaped like its `expect`."""
-    with collected():
-        return look_up("modelled suite", case["suite"], SUITES)(Case(case))
+    """The model's answer to one recorded case.
+
+    Args:
+        case: One line of a recording: its `suite` and `version`, and whichever of `text`, `objects`, `setup` and
+            `action` that suite takes.
+
+    Returns:
+        The answer, shaped like the recording's `expect`.
+
+    Example:
+        >>> from k8slab.conformance import predict
+        >>> predict({"suite": "quantity", "version": "1.34", "text": "1.5Gi"})
+        {'accepted': True, 'canonical': '1536Mi', 'inContainer': '1536Mi'}
+    """
+    ask_the_model = look_up("modelled suite", case["suite"], SUITES)
+    with collected():  # many cases are odd on purpose, so their warnings are not shown
+        return ask_the_model(Case(case))

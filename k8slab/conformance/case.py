@@ -17,6 +17,8 @@ Json = dict[str, Any]
 
 
 class Case:
+    """The question of a recording, without its answer. Each suite uses only some of the fields."""
+
     def __init__(self, question: Json) -> None:
         self.release = as_release(question["version"])
         self.text: str = question.get("text", "")

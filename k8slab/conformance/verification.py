@@ -7,26 +7,31 @@ import json
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from k8slab.conformance.adapter import predict
 from k8slab.conformance.case import Json
-from k8slab.conformance.comparison import RULES, plain
+from k8slab.conformance.comparison import compare
 from k8slab.support import files
 from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import Result, SelfDescribing
 
-QUESTION = ("suite", "version", "text", "objects", "setup", "action")
+QUESTION = ("suite", "version", "text", "objects", "setup", "action")  # all that the model gets to see of a case
+_GZIP_START = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
 class Checked(Result):
-    """One recording beside the model's answer."""
+    """One recording beside the model's answer.
 
-    suite: str  # the file's name
+    `case` is the whole recording and `id` its name. `real` is the recorded answer, and `model` the model's.
+    `differences` has a line for each disagreement. `suite` is the name of the file.
+    """
+
+    suite: str
     case: Json
     model: Json
     differences: tuple[str, ...]
@@ -40,83 +45,132 @@ class Checked(Result):
         return dict(self.case["expect"])
 
     def __str__(self) -> str:
-        return f"{self.id}: " + ("; ".join(self.differences[:4])[:600] or "the model agrees with the recording.")
+        if not self.differences:
+            return f"{self.id}: the model agrees with the recording."
+        first_few = "; ".join(self.differences[:4])
+        return f"{self.id}: {first_few[:600]}"
 
 
 @dataclass(frozen=True)
 class Verification(SelfDescribing):
-    """`verification["schedule-1.34-007"]` is one case."""
+    """The model against some recordings.
+
+    `cases` has each recording beside the model's answer, and `differing` those on which the two disagree. `suites`
+    counts, for each file, how many `agree` of the `total`. `verification["schedule-1.34-007"]` is one case.
+    """
 
     cases: tuple[Checked, ...]
 
     def __getitem__(self, case_id: str) -> Checked:
-        return look_up("recording", case_id, {each.id: each for each in self.cases})
+        by_id = {checked.id: checked for checked in self.cases}
+        return look_up("recording", case_id, by_id)
 
     @property
     def suites(self) -> dict[str, dict[str, int]]:
-        suites: dict[str, dict[str, int]] = {}
-        for each in self.cases:
-            tally = suites.setdefault(each.suite, {"agree": 0, "total": 0})
-            tally["agree"] += not each.differences
-            tally["total"] += 1
-        return suites
+        totals = Counter(checked.suite for checked in self.cases)
+        agreeing = Counter(checked.suite for checked in self.cases if not checked.differences)
+        return {suite: {"agree": agreeing[suite], "total": total} for suite, total in totals.items()}
 
     @property
     def differing(self) -> list[Checked]:
-        return [each for each in self.cases if each.differences]
+        return [checked for checked in self.cases if checked.differences]
 
     def rows(self) -> list[dict[str, object]]:
-        return [{"suite": suite, **tally} for suite, tally in self.suites.items()]
+        return [{"suite": suite, **counts} for suite, counts in self.suites.items()]
 
     def bars(self) -> tuple[str, dict[str, float], str]:
-        names = [f"{each.case['suite']} {each.case.get('version')}" for each in self.cases]
-        agree = Counter(name for name, each in zip(names, self.cases, strict=True) if not each.differences)
-        counts = {f"{name} (of {total})": float(agree[name]) for name, total in sorted(Counter(names).items())}
-        return "Recorded cases on which the model agrees", counts, "cases"
+        """A bar for each suite and release, whichever files its cases came from."""
+        totals = Counter(_suite_and_release(checked) for checked in self.cases)
+        agreeing = Counter(_suite_and_release(checked) for checked in self.cases if not checked.differences)
+        lengths = {f"{name} (of {totals[name]})": float(agreeing[name]) for name in sorted(totals)}
+        return "Recorded cases on which the model agrees", lengths, "cases"
 
     def __str__(self) -> str:
-        lines = [f"  {each}" for each in self.differing[:20]]
-        return "\n".join(
-            [*lines, f"{len(self.cases) - len(self.differing)} of {len(self.cases)} recorded cases agree."]
-        )
+        lines = [f"  {checked}" for checked in self.differing[:20]]
+        agreeing = len(self.cases) - len(self.differing)
+        lines.append(f"{agreeing} of {len(self.cases)} recorded cases agree.")
+        return "\n".join(lines)
+
+
+def _suite_and_release(checked: Checked) -> str:
+    return f"{checked.case['suite']} {checked.case.get('version')}"
 
 
 def verify(*paths: str | os.PathLike[str]) -> Verification:
-    """Hold the model against files or folders of recordings; by default, those that ship with it."""
-    found: list[Path] = []
-    for path in map(Path, paths or [files.RECORDINGS]):
-        found += (
-            sorted(p for p in path.iterdir() if p.name.endswith((".jsonl", ".jsonl.gz"))) if path.is_dir() else [path]
-        )
-    cases = [(path.name.removesuffix(".gz").removesuffix(".jsonl"), case) for path in found for case in _cases(path)]
+    """Hold the model against recordings of real Kubernetes.
+
+    Args:
+        paths: Files of recordings (`.jsonl` or `.jsonl.gz`), or folders of them. By default, k8slab's own.
+
+    Returns:
+        Every case beside the model's answer: `.cases`, `.differing` and `.suites`.
+
+    Example:
+        >>> import pathlib, tempfile
+        >>> line = '{"suite": "quantity", "version": "1.34", "text": "1 GB", "expect": {"accepted": false}}'
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "mine.jsonl").write_text(line)
+        ...     checked = k8slab.verify(folder)
+        >>> print(checked)
+        1 of 1 recorded cases agree.
+        >>> checked.suites
+        {'mine': {'agree': 1, 'total': 1}}
+    """
+    cases = []
+    for file in _files_in(paths or [files.RECORDINGS]):
+        suite = file.name.removesuffix(".gz").removesuffix(".jsonl")
+        cases += [(suite, case) for case in _cases_in(file)]
     if not cases:
         raise InputError(Fault("there are no recordings here", file=", ".join(map(str, paths))))
     return Verification(tuple(check(suite, case) for suite, case in tracked(cases, "Verifying")))
 
 
 def check(suite: str, case: Json) -> Checked:
+    """Put one recorded question to the model, and compare the answers."""
+    question = {key: case[key] for key in QUESTION if key in case}
     try:
-        model = json.loads(json.dumps(predict({key: case[key] for key in QUESTION if key in case})))
-        return Checked(suite, case, model, tuple(RULES.get(case["suite"], plain)(case["expect"], model)))
+        model = json.loads(json.dumps(predict(question)))  # as in a recording, a tuple becomes a list
+        differences = tuple(compare(case["suite"], case["expect"], model))
     except Exception as error:  # a case that is not modelled, or a crash, is a difference like any other
         return Checked(suite, case, {}, (f"{type(error).__name__}: {error}",))
+    return Checked(suite, case, model, differences)
 
 
-def _cases(path: Path) -> Iterator[Json]:
-    try:
-        data = path.read_bytes()
-        text = (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("utf-8-sig")
-    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
-        raise InputError(
-            Fault(f"cannot read it: {getattr(error, 'strerror', None) or error}", file=str(path))
-        ) from None
-    for number, line in enumerate(text.split("\n"), start=1):
+def _files_in(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Path]:
+    for path in map(Path, paths):
+        if path.is_dir():
+            yield from sorted(file for file in path.iterdir() if file.name.endswith((".jsonl", ".jsonl.gz")))
+        else:
+            yield path
+
+
+def _cases_in(file: Path) -> Iterator[Json]:
+    for number, line in enumerate(_text_of(file).split("\n"), start=1):
+        if not line.strip():
+            continue
         try:
-            case = json.loads(line) if line.strip() else None
+            case = json.loads(line)
         except (ValueError, RecursionError):
-            case = {}
-        if isinstance(case, dict) and "suite" in case and isinstance(case.get("expect"), dict) and case["expect"]:
-            yield case
-        elif line.strip():
+            case = None
+        if not _is_a_case(case):
             hint = "Each line is a JSON object with suite, version and expect."
-            raise InputError(Fault("this is not a recorded case", hint, file=str(path), line=number))
+            raise InputError(Fault("this is not a recorded case", hint, file=str(file), line=number))
+        yield case
+
+
+def _is_a_case(data: object) -> bool:
+    if not isinstance(data, dict) or "suite" not in data:
+        return False
+    answer = data.get("expect")
+    return isinstance(answer, dict) and len(answer) > 0  # any model would agree with an empty answer
+
+
+def _text_of(file: Path) -> str:
+    try:
+        content = file.read_bytes()
+        if content.startswith(_GZIP_START):  # whatever its name says
+            content = gzip.decompress(content)
+        return content.decode("utf-8-sig")
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(Fault(f"cannot read it: {cause}", file=str(file))) from None

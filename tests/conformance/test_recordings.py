@@ -17,9 +17,9 @@ def cases(path):
 
 @pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: path.name)
 def test_the_model_agrees_with_every_recording(path):
-    found = k8slab.verify(path)
-    assert len(found.cases) == len(cases(path)) > 0
-    assert [str(case) for case in found.differing] == []
+    verification = k8slab.verify(path)
+    assert len(verification.cases) == len(cases(path)) > 0
+    assert [str(case) for case in verification.differing] == []
 
 
 def spoil(value):
@@ -27,7 +27,11 @@ def spoil(value):
         return {key: spoil(item) for key, item in value.items()}
     if isinstance(value, list):
         return [*value, "extra"]
-    return not value if isinstance(value, bool) else value + 20 if isinstance(value, int | float) else "7"
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return value + 20
+    return "7"
 
 
 @pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: path.name)
@@ -38,13 +42,15 @@ def test_a_wrong_recording_is_a_difference(path):
 
 
 def test_a_suite_that_is_not_modelled_never_passes(run, tmp_path):
-    (path := tmp_path / "new.jsonl").write_text(json.dumps({"suite": "swap", "version": "1.34", "expect": {"a": 1}}))
+    path = tmp_path / "new.jsonl"
+    path.write_text(json.dumps({"suite": "swap", "version": "1.34", "expect": {"a": 1}}))
     status, out, _ = run("verify", path, "-o", "json")
     assert (status, json.loads(out)["suites"]) == (1, {"new": {"agree": 0, "total": 1}})
 
 
 def test_a_broken_file_is_bad_input(run, tmp_path):
-    (path := tmp_path / "cut.jsonl").write_text('{"suite": "quantity", "vers')
+    path = tmp_path / "cut.jsonl"
+    path.write_text('{"suite": "quantity", "vers')
     status, _, err = run("verify", path)
     assert status == 2
     assert "cut.jsonl:1" in err
