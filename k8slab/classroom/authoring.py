@@ -19,57 +19,82 @@ NAMES = ("api", "cart", "chat", "docs", "feed", "index", "ledger", "mail", "maps
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    """Writes a repeated value out each time, so that a learner meets no YAML anchors."""
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 
 
 def text(*documents: Json) -> str:
+    """Manifests as YAML."""
     return str(yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100))
 
 
 def shown(*documents: Json) -> str:
+    """Manifests as a block of Markdown."""
     return f"\n\n```yaml\n{text(*documents)}```\n\n"
 
 
 def grid(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "\n\n" + "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines) + "\n\n"
+    """A table in Markdown."""
+    rule = ["---"] * len(heading)
+    lines = []
+    for row in (heading, rule, *rows):
+        cells = " | ".join(str(cell) for cell in row)
+        lines.append(f"| {cells} |")
+    table = "\n".join(lines)
+    return f"\n\n{table}\n\n"
 
 
-def told(result: object) -> str:
-    """A result's own explanation."""
-    return f"\n\n```text\n{result}\n```\n\n"
+def told(answer: object) -> str:
+    """The model's own explanation of an answer, as a block of Markdown."""
+    return f"\n\n```text\n{answer}\n```\n\n"
 
 
 def names(dice: Dice, count: int) -> list[str]:
+    """Some different names, in alphabetical order."""
     return sorted(dice.shuffled(NAMES)[:count])
 
 
 def _stated(**fields: Any) -> Json:
+    """Only the fields that are not empty."""
     return {key: value for key, value in fields.items() if value}
 
 
 def amounts(cpu: int = 0, memory: int = 0) -> Json:
-    """From millicores and MiB."""
-    return _stated(cpu=cpu and f"{cpu}m", memory=memory and f"{memory}Mi")
+    """Requests or limits, from millicores and MiB. Zero leaves a resource out."""
+    quantities = {}
+    if cpu:
+        quantities["cpu"] = f"{cpu}m"
+    if memory:
+        quantities["memory"] = f"{memory}Mi"
+    return quantities
 
 
 def container(name: str = "app", requests: Json | None = None, limits: Json | None = None, **more: Any) -> Json:
-    return {"name": name, "image": f"{name}:1", **more, **_stated(resources=_stated(requests=requests, limits=limits))}
+    resources = _stated(requests=requests, limits=limits)
+    return {"name": name, "image": f"{name}:1", **more, **_stated(resources=resources)}
 
 
 def thing(kind: str, name: str, version: str = "v1", **body: Any) -> Json:
+    """A manifest of any kind."""
     return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, **body}
 
 
+def _metadata(name: str, labels: Json | None, notes: Json | None) -> Json:
+    annotations = {f"k8slab/{key}": value for key, value in (notes or {}).items()}
+    return _stated(name=name, labels=labels, annotations=annotations)
+
+
 def pod(name: str, *containers: Json, labels: Json | None = None, notes: Json | None = None, **spec: Any) -> Json:
-    """`notes` are `k8slab/...` annotations."""
-    meta = _stated(name=name, labels=labels, annotations={f"k8slab/{k}": v for k, v in (notes or {}).items()})
+    """`notes` are `k8slab/...` annotations. With no container given, the pod gets a plain one."""
+    if not containers:
+        containers = (container(),)
     return {
         "apiVersion": "v1",
         "kind": "Pod",
-        "metadata": meta,
-        "spec": {**_stated(**spec), "containers": list(containers or [container()])},
+        "metadata": _metadata(name, labels, notes),
+        "spec": {**_stated(**spec), "containers": list(containers)},
     }
 
 
@@ -79,13 +104,15 @@ def sized(name: str, cpu: int = 0, memory: int = 0, **more: Any) -> Json:
 
 
 def deployment(replicas: int, template: Json, **spec: Any) -> Json:
-    name = template["metadata"]["name"]
-    meta = {key: value for key, value in template["metadata"].items() if key != "name"} | {"labels": {"app": name}}
+    """Copies of a pod. The Deployment takes the pod's name, and labels the copies `app: NAME`."""
+    metadata = dict(template["metadata"])
+    name = metadata.pop("name")
+    metadata["labels"] = {"app": name}
     body = {
         "replicas": replicas,
         **spec,
         "selector": {"matchLabels": {"app": name}},
-        "template": {"metadata": meta, "spec": template["spec"]},
+        "template": {"metadata": metadata, "spec": template["spec"]},
     }
     return thing("Deployment", name, "apps/v1", spec=body)
 
@@ -98,11 +125,12 @@ def node(
     notes: Json | None = None,
     **spec: Any,
 ) -> Json:
-    meta = pod(name, labels={"kubernetes.io/hostname": name, **(labels or {})}, notes=notes)["metadata"]
+    """A node with a capacity in millicores and MiB."""
+    all_labels = {"kubernetes.io/hostname": name, **(labels or {})}
     return {
         "apiVersion": "v1",
         "kind": "Node",
-        "metadata": meta,
+        "metadata": _metadata(name, all_labels, notes),
         **_stated(spec=spec),
         "status": {"capacity": {**amounts(cpu, memory), "pods": 110}},
     }
@@ -113,10 +141,13 @@ def ranked(priority: int) -> str:
     return f"priority-{priority}"
 
 
+def priority_class(name: str, value: int, **more: Any) -> Json:
+    return thing("PriorityClass", name, "scheduling.k8s.io/v1", value=value, **more)
+
+
 def classes(priorities: Iterable[int]) -> list[Json]:
-    return [
-        thing("PriorityClass", ranked(value), "scheduling.k8s.io/v1", value=value) for value in sorted(set(priorities))
-    ]
+    """One PriorityClass for each of these priorities."""
+    return [priority_class(ranked(priority), priority) for priority in sorted(set(priorities))]
 
 
 def kubelet(**settings: Any) -> Json:
@@ -124,6 +155,7 @@ def kubelet(**settings: Any) -> Json:
 
 
 def running(*documents: Json, release: str = DEFAULT_RELEASE) -> Cluster:
+    """A cluster of these manifests. An exercise whose text names a release passes that release."""
     return load(documents, release=release)
 
 
@@ -137,18 +169,25 @@ def write(
     slips: Mapping[str, tuple[Callable[..., Any], str]],
 ) -> Implement:
     """An *implement* problem. `model` gives the outputs, and each slip is a wrong rule with its reply."""
-    function, outputs = signature.partition("(")[0], [model(*arguments) for arguments in inputs]
-    example = f"For example, `{function}({', '.join(map(repr, inputs[0]))})` gives `{outputs[0]!r}`."
+    function = signature.partition("(")[0]
+    outputs = [model(*arguments) for arguments in inputs]
+    first_arguments = ", ".join(repr(argument) for argument in inputs[0])
+    example = f"For example, `{function}({first_arguments})` gives `{outputs[0]!r}`."
+    indented_body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+
+    mistakes = []
+    for name, (wrong_rule, reply) in slips.items():
+        wrong_outputs = [wrong_rule(*arguments) for arguments in inputs]
+        mistakes.append(Mistake(name, wrong_outputs, reply))
+
     return Implement(
         question=f"{question} {example}",
         function=function,
         start=f"def {signature}:\n    return ...",
-        solution=f"def {signature}:\n{textwrap.indent(textwrap.dedent(body).strip(), '    ')}",
+        solution=f"def {signature}:\n{indented_body}",
         inputs=inputs,
         outputs=outputs,
         hints=hints,
         working=" ".join(hints),
-        mistakes=[
-            Mistake(name, [rule(*arguments) for arguments in inputs], reply) for name, (rule, reply) in slips.items()
-        ],
+        mistakes=mistakes,
     )

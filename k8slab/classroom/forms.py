@@ -22,25 +22,41 @@ HOW = {
     "set": 'names in any order, such as `"a, b"`; or `"none"`',
 }
 
+_YES = ("yes", "y", "true")
+_NO = ("no", "n", "false")
+_JOINING_WORDS = ("and", "then")
+_NO_NAMES = ("none", "nobody", "nothing")
+_MOST_BITS = 200  # Python refuses to spell out a huge integer
+_BETWEEN_NAMES = re.compile(r"\s*(?:->|[,;>→\s])\s*")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[,_ ](?=\d{3}(?!\d))")
+_NUMBER_AND_UNIT = re.compile(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)\s*(%|ms|µs|us|pods?|bytes?)?")
+
 
 def blank(answer: object) -> bool:
-    return answer is None or answer is Ellipsis or (isinstance(answer, str) and answer.strip() in ("", "..."))
+    """Whether the answer is left as it was handed out."""
+    if isinstance(answer, str):
+        return answer.strip() in ("", "...")
+    return answer is None or answer is Ellipsis
 
 
 def _text(answer: object) -> str:
+    """One value, as text. It may come in a list of its own."""
     if isinstance(answer, list | tuple) and len(answer) == 1:
         answer = answer[0]
-    if isinstance(answer, list | tuple | set | dict | bytes) or (isinstance(answer, int) and answer.bit_length() > 200):
+    is_collection = isinstance(answer, list | tuple | set | dict | bytes)
+    is_huge = isinstance(answer, int) and answer.bit_length() > _MOST_BITS
+    if is_collection or is_huge:
         raise InputError("expected one value")
-    return str(answer).strip().replace("−", "-")
+    return str(answer).strip().replace("−", "-")  # the chapters print a true minus sign, which gets pasted
 
 
 def _digits(answer: object) -> str:
     """Without the separators in 1,024 and 1 024."""
-    return re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", _text(answer))
+    return _THOUSANDS_SEPARATOR.sub("", _text(answer))
 
 
 def _key(word: str) -> str:
+    """What `BestEffort`, `best-effort` and `Best Effort` have in common."""
     return re.sub(r"[\W_]+", "", word.casefold())
 
 
@@ -48,17 +64,22 @@ def _word(answer: object, choices: Sequence[str]) -> str:
     text = _text(answer)
     if not choices:
         return _key(text)
-    if (found := next((choice for choice in choices if _key(choice) == _key(text)), None)) is None:
-        raise InputError(Fault(f"{text[:40]!r} is not one of the choices", suggest(text, choices)))
-    return found
+    for choice in choices:
+        if _key(choice) == _key(text):
+            return choice
+    raise InputError(Fault(f"{text[:40]!r} is not one of the choices", suggest(text, choices)))
 
 
 def _words(answer: object, choices: Sequence[str]) -> list[str]:
-    if not isinstance(answer, list | tuple | set | frozenset):
-        words = re.split(r"\s*(?:->|[,;>→\s])\s*", _text(answer).strip("[](){}. "))
-        answer = [word for word in words if word and word.lower() not in ("and", "then")]
-    names = [word for word in answer if _text(word).lower() not in ("none", "nobody", "nothing")]
-    return [_word(word, choices) for word in names]
+    words = list(answer) if isinstance(answer, list | tuple | set | frozenset) else _split(_text(answer))
+    names = [word for word in words if _text(word).lower() not in _NO_NAMES]
+    return [_word(name, choices) for name in names]
+
+
+def _split(text: str) -> list[str]:
+    """The names in `a, b and c`, `a -> b` or `[a, b]`."""
+    words = _BETWEEN_NAMES.split(text.strip("[](){}. "))
+    return [word for word in words if word and word.lower() not in _JOINING_WORDS]
 
 
 def _order(answer: object, choices: Sequence[str]) -> list[str]:
@@ -67,38 +88,53 @@ def _order(answer: object, choices: Sequence[str]) -> list[str]:
     return _words(answer, choices)
 
 
+def _set(answer: object, choices: Sequence[str]) -> list[str]:
+    return sorted(set(_words(answer, choices)))
+
+
 def _yes_or_no(answer: object, _: Sequence[str]) -> bool:
-    if (word := _key(_text(answer))) not in ("yes", "y", "true", "no", "n", "false"):
-        raise InputError("expected yes or no")
-    return word in ("yes", "y", "true")
+    word = _key(_text(answer))
+    if word in _YES:
+        return True
+    if word in _NO:
+        return False
+    raise InputError("expected yes or no")
 
 
 def _number(answer: object, _: Sequence[str]) -> float:
-    match = re.fullmatch(
-        r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)\s*(%|ms|µs|us|pods?|bytes?)?", _digits(answer)
-    )
+    match = _NUMBER_AND_UNIT.fullmatch(_digits(answer))
     if not match or not math.isfinite(float(match[1])):
         raise InputError("expected a number")
     return round(float(match[1]), 6)
 
 
 def _cpu(answer: object, _: Sequence[str]) -> int:
-    text = re.sub(
-        r"\s*milli(cores?|cpus?)?$", "m", _digits(round(answer, 6) if type(answer) is float else answer).lower()
-    )
-    return Quantity.parse(re.sub(r"\s|(cores?|cpus?)$", "", text)).milli
+    """In millicores."""
+    if type(answer) is float:
+        answer = round(answer, 6)  # 0.1 + 0.2 is a hair above 0.3, and a quantity rounds up
+    text = _digits(answer).lower()
+    text = re.sub(r"\s*milli(cores?|cpus?)?$", "m", text)  # 500 millicores
+    text = re.sub(r"\s|(cores?|cpus?)$", "", text)  # 0.5 CPU
+    return Quantity.parse(text).milli
 
 
 def _bytes(answer: object, _: Sequence[str]) -> int:
-    text = re.sub(r"\s|(?i:bytes?)$|(?<=[\diKMGT])B$", "", _digits(answer))
-    return Quantity.parse(re.sub(r"(?i)([kmgt])ib?$", lambda unit: f"{unit[1].upper()}i", text)).value
+    text = _digits(answer)
+    text = re.sub(r"\s|(?i:bytes?)$|(?<=[\diKMGT])B$", "", text)  # 100 bytes, 512 MiB
+    text = re.sub(r"(?i)([kmgt])ib?$", lambda unit: f"{unit[1].upper()}i", text)  # 2gi
+    return Quantity.parse(text).value
 
 
 def _seconds(answer: object, choices: Sequence[str]) -> float:
-    text = re.sub(r"\s|(?<=s)ec(ond)?s?|(?<=m)in(ute)?s?", "", _digits(answer).lower())
-    return seconds(text) if text[-1:].isalpha() else _number(text, choices)
+    text = _digits(answer).lower()
+    text = re.sub(r"\s|(?<=s)ec(ond)?s?|(?<=m)in(ute)?s?", "", text)  # 5 min 50 sec
+    has_unit = text[-1:].isalpha()
+    if has_unit:
+        return seconds(text)
+    return _number(text, choices)
 
 
+# Each takes an answer and the problem's choices. Two answers that mean the same give equal values.
 READERS: dict[str, Callable[[object, Sequence[str]], Any]] = {
     "word": _word,
     "yesno": _yes_or_no,
@@ -107,7 +143,7 @@ READERS: dict[str, Callable[[object, Sequence[str]], Any]] = {
     "bytes": _bytes,
     "seconds": _seconds,
     "order": _order,
-    "set": lambda answer, choices: sorted(set(_words(answer, choices))),
+    "set": _set,
 }
 
 
@@ -115,8 +151,12 @@ def spelt(value: Any, form: str) -> str:
     """A value of the model's, as a learner would type it."""
     if form in ("order", "set"):
         return ", ".join(value) or "none"
-    if form in ("cpu", "bytes"):
-        return f"{value}m" if form == "cpu" else spell("memory", value)
+    if form == "cpu":
+        return f"{value}m"
+    if form == "bytes":
+        return spell("memory", value)
     if form == "yesno":
         return "yes" if value else "no"
-    return clock(value) if form == "seconds" else str(value)
+    if form == "seconds":
+        return clock(value)
+    return str(value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,42 +18,59 @@ _STATES: dict[str, str] = {}  # how each exercise has gone, for as long as the k
 
 @dataclass(frozen=True)
 class Note(Result):
+    """Some Markdown, such as a hint or a solution. A notebook renders it."""
+
     markdown: str
 
     def __str__(self) -> str:
         return self.markdown
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": self.markdown, "text/markdown": self.markdown}
+        return _for_a_notebook(self.markdown)
+
+
+def _for_a_notebook(markdown: str) -> dict[str, str]:
+    return {"text/plain": markdown, "text/markdown": markdown}
 
 
 def statement(problem: Problem, with_start: bool) -> str:
     """The question, and how to answer it."""
-    text = problem.question.strip()
+    paragraphs = [problem.question.strip()]
     if isinstance(problem, Predict):
-        choices = ", ".join(f'`"{choice}"`' for choice in problem.choices)
-        how = f"one of {choices}" if problem.form == "word" and choices else forms.HOW[problem.form]
-        return f"{text}\n\n*Answer with {how}.*"
+        paragraphs.append(f"*Answer with {_how_to_answer(problem)}.*")
     if isinstance(problem, Explain):
-        return f"{text}\n\n*Answer in a few sentences.*"
+        paragraphs.append("*Answer in a few sentences.*")
     if isinstance(problem, Fix):
-        text += "\n\nWhen you are done:\n\n" + "\n".join(f"- {goal.text}" for goal in problem.goals)
-    return (
-        f"{text}\n\n{fenced(problem, problem.start)}" if with_start and isinstance(problem, Fix | Implement) else text
-    )
+        paragraphs.append("When you are done:")
+        paragraphs.append("\n".join(f"- {goal.text}" for goal in problem.goals))
+    if with_start and isinstance(problem, Fix | Implement):
+        paragraphs.append(fenced(problem, problem.start))
+    return "\n\n".join(paragraphs)
+
+
+def _how_to_answer(problem: Predict) -> str:
+    if problem.form == "word" and problem.choices:
+        choices = ", ".join(f'`"{choice}"`' for choice in problem.choices)
+        return f"one of {choices}"
+    return forms.HOW[problem.form]
 
 
 def fenced(problem: Problem, code: str) -> str:
-    return f"```{'yaml' if isinstance(problem, Fix) else 'python'}\n{code.strip()}\n```"
+    """A problem's code, as a block of Markdown."""
+    language = "yaml" if isinstance(problem, Fix) else "python"
+    return f"```{language}\n{code.strip()}\n```"
 
 
 def worked(problem: Problem) -> str:
+    """The working, and then the answer."""
+    working = problem.working.strip()
     if isinstance(problem, Predict):
-        return f"{problem.working.strip()}\n\n**Answer: {forms.spelt(problem.answer, problem.form)}**".strip()
+        answer = forms.spelt(problem.answer, problem.form)
+        return f"{working}\n\n**Answer: {answer}**".strip()
     if isinstance(problem, Explain):
-        return f"{problem.working.strip()}\n\n**A model answer.** {problem.model_answer}".strip()
+        return f"{working}\n\n**A model answer.** {problem.model_answer}".strip()
     assert isinstance(problem, Fix | Implement)
-    return f"{problem.working.strip()}\n\n{fenced(problem, problem.solution)}"
+    return f"{working}\n\n{fenced(problem, problem.solution)}"
 
 
 def answer_cell(problem: Problem, checker: str) -> str:
@@ -60,70 +78,148 @@ def answer_cell(problem: Problem, checker: str) -> str:
     if isinstance(problem, Implement):
         return f"{problem.start.strip()}\n\n\n{checker}.check({problem.function})"
     if isinstance(problem, Explain):
-        return f'answer = """\n...\n"""\n{checker}.check(answer)'
-    blank = f'"""\n{problem.start.strip()}\n"""' if isinstance(problem, Fix) else "..."
+        blank = '"""\n...\n"""'
+    elif isinstance(problem, Fix):
+        blank = f'"""\n{problem.start.strip()}\n"""'
+    else:
+        blank = "..."
     return f"answer = {blank}\n{checker}.check(answer)"
 
 
 class Exercise(Result):
-    """One problem. In a notebook it shows its question."""
+    """One problem, to `check`, or to ask for a `hint` or the `solution`. In a notebook it shows its question."""
 
     def __init__(self, recipe: Recipe, seed: object) -> None:
-        self._recipe, self._seed, self._problem, self._hints = recipe, seed, recipe.problem(seed), 0
+        self._recipe = recipe
+        self._seed = seed
+        self._problem = recipe.problem(seed)
+        self._hints_given = 0
 
     def check(self, answer: Any = None) -> Verdict:
-        """Say whether the answer is right. It is shown, and never raised."""
+        """Say whether an answer is right. A wrong or unreadable answer is a verdict too, and never an exception.
+
+        Args:
+            answer: A value as you would type it, the text of a mended manifest, or a function: as the question asks.
+
+        Returns:
+            A verdict, which is true only if the answer is right. It has a `state` and a `reply`.
+
+        Example:
+            >>> room = k8slab.exercise("00-room")
+            >>> print(room.check("4 cores"))
+            ✗ Not yet. An idle pod still holds all that it requests.
+            >>> print(room.check("2100m"))
+            ✓ Right.
+        """
         verdict = marking.mark(self._problem, answer)
-        if _STATES.get(self._recipe.id) != RIGHT:
+        if _STATES.get(self._recipe.id) != RIGHT:  # once it has been right, trying other answers costs nothing
             _STATES[self._recipe.id] = verdict.state
         return verdict
 
     def hint(self) -> Note:
-        """One more hint each time."""
+        """One more hint each time.
+
+        Returns:
+            All the hints so far.
+
+        Example:
+            >>> print(k8slab.exercise("00-room").hint())
+            **Hint 1 of 2.** The scheduler counts requests, and not what is used.
+        """
         hints = self._problem.hints
-        self._hints = min(self._hints + 1, len(hints))
-        lines = [f"**Hint {n} of {len(hints)}.** {hint}" for n, hint in enumerate(hints[: self._hints], start=1)]
-        return Note("\n\n".join(lines) or "This exercise has no hints.")
+        if not hints:
+            return Note("This exercise has no hints.")
+        self._hints_given = min(self._hints_given + 1, len(hints))
+        so_far = hints[: self._hints_given]
+        paragraphs = [f"**Hint {number} of {len(hints)}.** {hint}" for number, hint in enumerate(so_far, start=1)]
+        return Note("\n\n".join(paragraphs))
 
     def solution(self) -> Note:
-        """The working for this very problem."""
+        """The solution of this very problem.
+
+        Returns:
+            The working, and then the answer.
+
+        Example:
+            >>> print(k8slab.exercise("00-room").solution())
+            4000m − 1200m − 700m. That the pods are idle makes no difference.
+            <BLANKLINE>
+            **Answer: 2100m**
+        """
         return Note(worked(self._problem))
 
     def __str__(self) -> str:
         """With seed 0, the chapter's own cell holds the text to start from."""
         heading = f"**{self._recipe.title}** ({kind_of(self._problem)}, seed {self._seed})"
-        return f"{heading}\n\n{statement(self._problem, with_start=self._seed != 0)}"
+        question = statement(self._problem, with_start=self._seed != 0)
+        return f"{heading}\n\n{question}"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return Note(str(self))._repr_mimebundle_()
+        return _for_a_notebook(str(self))
 
 
 def exercise(id: str, seed: int | str = 0) -> Exercise:
-    """An exercise by id. Another seed gives other numbers."""
-    return Exercise(look_up("exercise", id, recipes()), seed)
+    """An exercise, to work at in a notebook or at the prompt.
+
+    Args:
+        id: Its id, such as `"03-class"`. The table of `k8slab.progress()` lists them all.
+        seed: Another seed gives other numbers. One seed always gives the same problem.
+
+    Returns:
+        The exercise. It shows its question, and has `.check(answer)`, `.hint()` and `.solution()`.
+
+    Example:
+        >>> print(k8slab.exercise("03-bytes", seed=1))
+        **Count the bytes** (predict, seed 1)
+        <BLANKLINE>
+        A container has `memory: 6M`. How many bytes is that?
+        <BLANKLINE>
+        *Answer with a number.*
+    """
+    recipe = look_up("exercise", id, recipes())
+    return Exercise(recipe, seed)
 
 
 @dataclass(frozen=True)
 class Progress(SelfDescribing):
+    """`states` says, for each exercise's id: right, wrong, not attempted, unreadable or not marked."""
+
     states: dict[str, str]
 
     def rows(self) -> list[dict[str, object]]:
-        return [{"exercise": id, "title": recipes()[id].title, "state": state} for id, state in self.states.items()]
+        known = recipes()
+        return [{"exercise": id, "title": known[id].title, "state": state} for id, state in self.states.items()]
 
     def bars(self) -> tuple[str, dict[str, float], str]:
-        states = list(self.states.values())
-        return "Your exercises", {state: states.count(state) for state in dict.fromkeys(states)}, "exercises"
+        counts = Counter(self.states.values())
+        return "Your exercises", dict(counts), "exercises"
 
     def __str__(self) -> str:
-        lines = [f"  {'✓' if row['state'] == RIGHT else '○'} {row['title']}: {row['state']}" for row in self.rows()]
-        states = list(self.states.values())
-        written = states.count(UNMARKED)  # only the reader can say whether these are right
-        summary = f"{states.count(RIGHT)} of {len(states) - written} right."
+        counts = Counter(self.states.values())
+        written = counts[UNMARKED]  # only the reader can say whether these are right
+        summary = f"{counts[RIGHT]} of {len(self.states) - written} right."
         if written:
             summary += f" Compare your {counted(written, 'written answer')} with the model's."
-        return "\n".join([summary, *lines])
+        lines = [summary]
+        for row in self.rows():
+            sign = "✓" if row["state"] == RIGHT else "○"
+            lines.append(f"  {sign} {row['title']}: {row['state']}")
+        return "\n".join(lines)
 
 
 def progress(chapter: int | None = None) -> Progress:
-    """How the exercises of a chapter have gone since the kernel started."""
+    """How the exercises have gone since the kernel started.
+
+    Args:
+        chapter: The number of one chapter. By default, all of them.
+
+    Returns:
+        The state of each exercise, which `k8slab.table` and `k8slab.plot` can also show.
+
+    Example:
+        >>> verdict = k8slab.exercise("00-room").check("2100m")
+        >>> print(k8slab.progress(0))
+        1 of 1 right.
+          ✓ Is there room?: right
+    """
     return Progress({id: _STATES.get(id, BLANK) for id in recipes(chapter)})

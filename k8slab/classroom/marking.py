@@ -7,16 +7,22 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import chain, repeat
 from typing import Any
 
 from k8slab.classroom import forms, goals
 from k8slab.classroom.answers.calling import outputs_of
 from k8slab.classroom.problem import Explain, Fix, Goal, Implement, Predict, Problem
 from k8slab.manifests.documents import documents
+from k8slab.objects.quantity import Gi, Mi
 from k8slab.support.errors import InputError, collected
 from k8slab.support.results import Result, listed
 
-RIGHT, WRONG, BLANK, UNREADABLE, UNMARKED = "right", "wrong", "not attempted", "unreadable", "not marked"
+RIGHT = "right"
+WRONG = "wrong"
+BLANK = "not attempted"
+UNREADABLE = "unreadable"
+UNMARKED = "not marked"
 _SIGNS = {
     RIGHT: "✓ Right.",
     WRONG: "✗ Not yet.",
@@ -30,7 +36,11 @@ _LONGEST = 100_000  # letters in an answer
 
 @dataclass(frozen=True)
 class Verdict(Result):
-    """`state` is right, wrong, not attempted, unreadable or not marked."""
+    """What became of an answer. It is true only if the answer is right.
+
+    `state` is right, wrong, not attempted, unreadable or not marked. `reply` is what the learner is told.
+    Teachers' records store these fields, so none may be renamed.
+    """
 
     state: str
     reply: str = ""
@@ -47,143 +57,207 @@ class Verdict(Result):
     def as_feedback(self) -> str:
         """Once the work is handed in, there is no other try and no hint."""
         sign = "✗ Wrong." if self.state == WRONG else _SIGNS[self.state]
-        return sign if self.reply == _NO_KNOWN_MISTAKE else f"{sign} {self.reply}".strip()
+        if self.reply == _NO_KNOWN_MISTAKE:
+            return sign
+        return f"{sign} {self.reply}".strip()
 
 
 def mark(problem: Problem, answer: Any) -> Verdict:
     if forms.blank(answer):
         return Verdict(BLANK)
     try:
-        with collected():
-            if isinstance(problem, Predict):
-                return _predict(problem, answer)
-            if isinstance(problem, Fix):
-                return _fix(problem, answer)
-            if isinstance(problem, Explain):
-                return Verdict(UNMARKED, "No program can judge this. Compare it with the model answer in solution().")
-            assert isinstance(problem, Implement)
-            return mark_outputs(problem, outputs_of(function(answer), copy.deepcopy(problem.inputs)))
+        with collected():  # the verdict says all that the learner needs
+            return _mark_by_kind(problem, answer)
     except InputError as error:
-        how = f" Give {forms.HOW[problem.form].replace('`', '')}." if isinstance(problem, Predict) else ""
-        return Verdict(UNREADABLE, f"{error}{how}")
+        reply = str(error)
+        if isinstance(problem, Predict):
+            how = forms.HOW[problem.form].replace("`", "")
+            reply += f" Give {how}."
+        return Verdict(UNREADABLE, reply)
+
+
+def _mark_by_kind(problem: Problem, answer: Any) -> Verdict:
+    if isinstance(problem, Predict):
+        return _predict(problem, answer)
+    if isinstance(problem, Fix):
+        return _fix(problem, answer)
+    if isinstance(problem, Explain):
+        return Verdict(UNMARKED, "No program can judge this. Compare it with the model answer in solution().")
+    assert isinstance(problem, Implement)
+    inputs = copy.deepcopy(problem.inputs)  # the learner's function may change its arguments
+    return mark_outputs(problem, outputs_of(function(answer), inputs))
 
 
 def function(answer: object) -> Callable[..., object]:
+    """The answer to an *implement* problem, which must be a function."""
     if not callable(answer):
         raise InputError("give the function itself, with no brackets after its name")
     return answer
 
 
 def _predict(problem: Predict, answer: Any) -> Verdict:
-    def read(value: Any) -> Any:
-        return forms.READERS[problem.form](forms.spelt(value, problem.form), problem.choices)
+    read = forms.READERS[problem.form]
+    given = read(answer, problem.choices)
 
-    given = forms.READERS[problem.form](answer, problem.choices)
-    if any(given == read(right) for right in (problem.answer, *problem.also)):
+    def is_given(value: Any) -> bool:
+        """The problem's own value is spelt and read back, so that both have been through the same reader."""
+        typed = forms.spelt(value, problem.form)
+        return bool(given == read(typed, problem.choices))
+
+    if any(is_given(right) for right in (problem.answer, *problem.also)):
         return Verdict(RIGHT)
     for mistake in problem.mistakes:
-        if given == read(mistake.answer):
+        if is_given(mistake.answer):
             return Verdict(WRONG, mistake.reply, mistake.name)
+    return _unforeseen(problem, given)
+
+
+def _unforeseen(problem: Predict, given: Any) -> Verdict:
+    """A wrong answer that the problem does not list. It may be the right number with the wrong unit."""
     if problem.form == "cpu" and given == 1000 * problem.answer:
-        return Verdict(
-            WRONG,
-            "A bare number counts whole CPUs. For millicores, add an m.",
-            "leaving out the unit",
-            note="lacks its unit",
-        )
-    if problem.form == "bytes" and problem.answer in (given * 2**20, given * 2**30):
-        return Verdict(
-            WRONG, "A bare number counts bytes. Add the unit.", "leaving out the unit", note="lacks its unit"
-        )
-    if problem.form == "bytes" and problem.answer * 10**6 == given * 2**20:
+        return _lacks_its_unit("A bare number counts whole CPUs. For millicores, add an m.")
+    if problem.form == "bytes" and problem.answer in (given * Mi, given * Gi):
+        return _lacks_its_unit("A bare number counts bytes. Add the unit.")
+    if problem.form == "bytes" and problem.answer * 10**6 == given * Mi:
         return Verdict(WRONG, "M is a million bytes, and Mi is 1024 × 1024.", "reading M as Mi")
     return Verdict(WRONG, _NO_KNOWN_MISTAKE)
 
 
-def fields(text: object) -> dict[str, object]:
-    """Each value in some YAML, under a path such as `Pod/web spec.containers.app.image`."""
-    if not isinstance(text, str) or len(text) > _LONGEST:
-        raise InputError('give the whole manifest as text, between """ and """')
-    found: dict[str, object] = {}
-    for document in documents(text + "\n"):
-        data = document.data
-        if not isinstance(data, dict) or not isinstance(meta := data.get("metadata", {}), dict):
-            raise InputError("this is not a manifest")
-        label = f"{data.get('kind')}/{meta.get('name', '')}"
-        label += "+" * any(path.startswith(f"{label} ") for path in found)
-        found |= {f"{label} {path}": value for path, value in _leaves("", data)}
-    return found
-
-
-def _leaves(path: str, value: Any) -> Iterator[tuple[str, object]]:
-    if isinstance(value, list):
-        names = [item.get("name") if isinstance(item, dict) else None for item in value]
-        named = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
-        value = dict(zip(names if named else range(len(value)), value, strict=True))
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _leaves(f"{path}.{key}".lstrip("."), item)
-    elif value is not None:
-        yield path, str(value)
-
-
-def overstepped(before: dict[str, object], after: dict[str, object], editable: Sequence[str]) -> list[str]:
-    changed = [path for path in {**before, **after} if before.get(path) != after.get(path)]
-    return [path for path in changed if not any(fnmatchcase(path, pattern) for pattern in editable)]
+def _lacks_its_unit(reply: str) -> Verdict:
+    return Verdict(WRONG, reply, "leaving out the unit", note="lacks its unit")
 
 
 def _fix(problem: Fix, answer: object) -> Verdict:
-    before, after = fields(problem.start), fields(answer)
+    before = fields(problem.start)
+    after = fields(answer)
     if after == before:
         return Verdict(BLANK, "The manifest is as it was given.")
-    if outside := overstepped(before, after, problem.editable):
-        changed = listed(outside[:3])
+
+    forbidden = overstepped(before, after, problem.editable)
+    if forbidden:
+        changed = listed(forbidden[:3])
         reply = f"That dodges the problem. Leave {changed} as given."
         return Verdict(WRONG, reply, "changing what had to stay", note=f"changes {changed}, which had to stay")
+
     try:
         cluster = goals.play(problem, str(answer))
     except InputError as error:
-        return Verdict(
-            WRONG, f"Kubernetes would refuse it. {error}", "an invalid manifest", note=f"is refused: {error}"
-        )
-    if not (missed := [goal for goal in problem.goals if not goals.holds(goal, cluster)]):
+        reply = f"Kubernetes would refuse it. {error}"
+        return Verdict(WRONG, reply, "an invalid manifest", note=f"is refused: {error}")
+
+    missed = [goal for goal in problem.goals if not goals.holds(goal, cluster)]
+    if not missed:
         return Verdict(RIGHT)
-    known = next((mistake for mistake in problem.mistakes if fields(mistake.answer) == after), None)
     reply = f"This does not hold yet: {listed(goal.text for goal in missed)}."
     share = _share_of_goals(problem, missed)
-    if known:
-        return Verdict(WRONG, f"{known.reply} {reply}", known.name, share)
+    for mistake in problem.mistakes:
+        if fields(mistake.answer) == after:
+            return Verdict(WRONG, f"{mistake.reply} {reply}", mistake.name, share)
     return Verdict(WRONG, reply, share=share)
 
 
 def _share_of_goals(problem: Fix, missed: list[Goal]) -> float:
     """Many goals hold from the start. They count only for an answer that also reaches one that did not."""
     reached = [goal for goal in problem.goals if goal not in missed]
-    if not reached:
+    if not reached or _hold_from_the_start(problem, reached):
         return 0
+    return len(reached) / len(problem.goals)
+
+
+def _hold_from_the_start(problem: Fix, reached: list[Goal]) -> bool:
     try:
         untouched = goals.play(problem, problem.start)
-        made_progress = not all(goals.holds(goal, untouched) for goal in reached)
+        return all(goals.holds(goal, untouched) for goal in reached)
     except InputError:  # the manifest as given is refused, so no goal held
-        made_progress = True
-    return len(reached) / len(problem.goals) if made_progress else 0
+        return False
+
+
+def fields(text: object) -> dict[str, object]:
+    """Each value in some YAML, under a path such as `Pod/web spec.containers.app.image`."""
+    if not isinstance(text, str) or len(text) > _LONGEST:
+        raise InputError('give the whole manifest as text, between """ and """')
+    values: dict[str, object] = {}
+    for document in documents(text + "\n"):  # with a newline, it is never taken for a path
+        label = _label(document.data)
+        is_repeated = any(path.startswith(f"{label} ") for path in values)
+        if is_repeated:  # a second object of the same name must not hide behind the first
+            label += "+"
+        for path, value in _leaves("", document.data):
+            values[f"{label} {path}"] = value
+    return values
+
+
+def overstepped(before: dict[str, object], after: dict[str, object], editable: Sequence[str]) -> list[str]:
+    """The paths that have changed, and match no `editable` pattern."""
+    changed = [path for path in before | after if before.get(path) != after.get(path)]
+    return [path for path in changed if not _matches(path, editable)]
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(path, pattern) for pattern in patterns)
+
+
+def _label(manifest: object) -> str:
+    """`Pod/web`."""
+    if isinstance(manifest, dict):
+        metadata = manifest.get("metadata", {})
+        if isinstance(metadata, dict):
+            return f"{manifest.get('kind')}/{metadata.get('name', '')}"
+    raise InputError("this is not a manifest")
+
+
+def _leaves(path: str, value: Any) -> Iterator[tuple[str, object]]:
+    if isinstance(value, list):
+        value = _keyed(value)
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            inner_path = f"{path}.{key}".lstrip(".")
+            yield from _leaves(inner_path, inner)
+    elif value is not None:
+        yield path, str(value)
+
+
+def _keyed(items: list[Any]) -> dict[Any, Any]:
+    """A list's items by name, if each has a name of its own, so that their order is no change. Or else by position."""
+    named = [item for item in items if isinstance(item, dict) and isinstance(item.get("name"), str)]
+    by_name = {item["name"]: item for item in named}
+    if len(by_name) == len(items):
+        return by_name
+    return dict(enumerate(items))
 
 
 def mark_outputs(problem: Implement, outputs: Sequence[Any]) -> Verdict:
-    """An output that is a map with the key `error` is an exception."""
-    expected = json.loads(json.dumps(problem.outputs))
+    """Judge what a learner's function gave for each input. A map with the key `error` stands for an exception."""
+    expected = _as_json(problem.outputs)
     if list(outputs) == expected:
         return Verdict(RIGHT, f"It agrees with the model on all {len(expected)} inputs.")
     if len(outputs) == len(expected) and all(output is None for output in outputs):
         return Verdict(BLANK, "The function returns nothing yet.")
-    known = next((m for m in problem.mistakes if list(outputs) == json.loads(json.dumps(m.answer))), None)
-    padded = [*outputs, *[{"error": "nothing"}] * len(expected)]
-    arguments, got, wanted = next(
-        case for case in zip(problem.inputs, padded, expected, strict=False) if case[1] != case[2]
-    )
-    failed = isinstance(got, dict) and "error" in got
-    result = f"ends with {got['error']}" if failed else f"gives {str(got)[:200]}"
-    reply = f"{problem.function}({', '.join(map(repr, arguments))}) {result}, and the model gives {wanted}."
-    if known:
-        return Verdict(WRONG, f"{known.reply} {reply}", known.name)
-    return Verdict(WRONG, reply, note=result if failed else "")
+
+    arguments, output, wanted = _first_difference(problem, outputs, expected)
+    call = f"{problem.function}({', '.join(map(repr, arguments))})"
+    if isinstance(output, dict) and "error" in output:
+        behaviour = f"ends with {output['error']}"
+        note = behaviour
+    else:
+        behaviour = f"gives {str(output)[:200]}"
+        note = ""
+    reply = f"{call} {behaviour}, and the model gives {wanted}."
+    for mistake in problem.mistakes:
+        if list(outputs) == _as_json(mistake.answer):
+            return Verdict(WRONG, f"{mistake.reply} {reply}", mistake.name)
+    return Verdict(WRONG, reply, note=note)
+
+
+def _first_difference(
+    problem: Implement, outputs: Sequence[Any], expected: Sequence[Any]
+) -> tuple[Sequence[Any], Any, Any]:
+    """The first arguments on which the function is wrong, what it gives for them, and what the model gives."""
+    padded = chain(outputs, repeat({"error": "nothing"}))  # a function that was stopped has too few outputs
+    trials = zip(problem.inputs, padded, expected, strict=False)
+    return next((arguments, output, wanted) for arguments, output, wanted in trials if output != wanted)
+
+
+def _as_json(value: Any) -> Any:
+    """As a learner's outputs arrive: a tuple has become a list."""
+    return json.loads(json.dumps(value))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,29 +10,64 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Mistake:
-    """A likely wrong `answer`, the `name` of the misunderstanding behind it, and the `reply` to that."""
+    """A likely wrong answer, and what to say to it.
+
+    Args:
+        name: The misunderstanding behind it. A teacher's chart counts mistakes by this name.
+        answer: The wrong answer, in the same form as the right one.
+        reply: What the learner is told.
+
+    Example:
+        >>> k8slab.Mistake("reading M as Mi", 1_048_576, "Only a unit with an i counts in 1024s.")
+        <Mistake: reading M as Mi>
+    """
 
     name: str
     answer: Any
     reply: str
 
+    def __repr__(self) -> str:
+        return f"<Mistake: {self.name}>"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
+    """What every kind of problem has."""
+
     question: str  # Markdown, like the hints and the working
     hints: Sequence[str] = ()
     working: str = ""
     mistakes: Sequence[Mistake] = ()
 
+    def __repr__(self) -> str:
+        """The kind, and the start of the question. It does not give the answer away."""
+        opening = textwrap.shorten(self.question, 90, placeholder=" ...")
+        return f"<{type(self).__name__}: {opening}>"
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Predict(Problem):
-    """`form` is word, yesno, number, cpu (millicores), bytes, seconds, order or set."""
+    """A problem with a short answer, which k8slab marks.
+
+    Args:
+        question: In Markdown, like the hints and the working.
+        answer: The right answer: text, a bool, a number or a list of names, as the form needs.
+        form: `word`, `yesno`, `number`, `cpu` (millicores), `bytes`, `seconds`, `order` or `set`.
+        choices: The words that an answer may use. With none, any word can be read.
+        also: Other right answers.
+        hints: They are given one at a time.
+        working: How the answer comes about. It is shown with the solution.
+        mistakes: Likely wrong answers, each a `Mistake`.
+
+    Example:
+        >>> k8slab.Predict(question="What is half a CPU?", answer=500, form="cpu", hints=["A CPU is 1000m."])
+        <Predict: What is half a CPU?>
+    """
 
     answer: Any
     form: str = "word"
-    choices: Sequence[str] = ()  # the words that an answer may use
-    also: Sequence[Any] = ()  # other right answers
+    choices: Sequence[str] = ()
+    also: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)
@@ -45,7 +81,7 @@ class Goal:
     value: Any
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Fix(Problem):
     """Edit `start` until the goals hold. It is loaded beside `context`, and then `script` is played."""
 
@@ -57,7 +93,7 @@ class Fix(Problem):
     script: Sequence[Sequence[Any]] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Implement(Problem):
     """Write `function`. For the `inputs` it must give the model's `outputs`. A mistake's answer is its outputs."""
 
@@ -68,9 +104,21 @@ class Implement(Problem):
     outputs: Sequence[Any]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Explain(Problem):
-    """Answer in a few sentences. A person marks them, with the `model_answer` beside them."""
+    """A problem that is answered in a few sentences, which a person marks.
+
+    Args:
+        question: In Markdown, like the rest.
+        model_answer: A good answer. The marker sees it beside each student's, and a lone reader as the solution.
+        hints: They are given one at a time.
+        working: Anything to show before the model answer.
+        mistakes: Not used, since no program judges the answer.
+
+    Example:
+        >>> k8slab.Explain(question="Why count requests?", model_answer="Usage changes, and a request is a promise.")
+        <Explain: Why count requests?>
+    """
 
     model_answer: str
 
@@ -83,12 +131,14 @@ def kind_of(problem: Problem) -> str:
 
 
 def to_data(problem: Problem) -> dict[str, Any]:
+    """As a key stores it. Keys outlive releases, so no field may be renamed."""
     return {"kind": kind_of(problem), **asdict(problem)}
 
 
 def from_data(data: dict[str, Any]) -> Problem:
     fields = {key: value for key, value in data.items() if key != "kind"}
-    fields["mistakes"] = [Mistake(**each) for each in fields["mistakes"]]
+    fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
     if "goals" in fields:
-        fields["goals"] = [Goal(**each) for each in fields["goals"]]
-    return KINDS[data["kind"]](**fields)
+        fields["goals"] = [Goal(**goal) for goal in fields["goals"]]
+    kind = KINDS[data["kind"]]
+    return kind(**fields)

@@ -19,28 +19,57 @@ from k8slab.support.errors import Fault, InputError, collected, look_up
 
 Maker = Callable[[Dice], Problem | None]
 _KNOWN: dict[str, Recipe] = {}
+_MOST_ROLLS = 500
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """An exercise before its dice are rolled."""
+
     id: str
     title: str
     maker: Maker
 
     def problem(self, seed: object) -> Problem:
-        """A maker gives None for a roll that makes a poor problem, such as a tie, and then rolls again."""
-        dice = Dice(self.id, seed)
-        with collected():
-            found = next(filter(None, (self.maker(dice) for _ in range(500))), None)
-        if not isinstance(found, Problem):
+        with collected():  # the model's warnings are not for the learner
+            problem = self._first_good_roll(Dice(self.id, seed))
+        if not isinstance(problem, Problem):
             raise InputError(f"the exercise {self.id} made no problem")
-        if isinstance(found, Predict):
-            look_up("form of answer", found.form, forms.READERS)
-        return found
+        if isinstance(problem, Predict):
+            look_up("form of answer", problem.form, forms.READERS)  # tell the author, before any learner answers
+        return problem
+
+    def _first_good_roll(self, dice: Dice) -> Problem | None:
+        """A maker gives None for a roll that makes a poor problem, such as a tie, and then rolls again."""
+        for _ in range(_MOST_ROLLS):
+            problem = self.maker(dice)
+            if problem:
+                return problem
+        return None
 
 
 def new_exercise(id: str, title: str) -> Callable[[Maker], Maker]:
-    """Register a function from dice to a problem, as a decorator."""
+    """Add an exercise of your own, by decorating a function from dice to a problem.
+
+    The dice have `pick`, `between`, `below` and `shuffled`. The function gives a `Predict` or an `Explain`, or else
+    None to roll again.
+
+    Args:
+        id: Letters and digits in two or more parts, such as `"my-copies"`. If the first part is a chapter's number,
+            the exercise joins that chapter.
+        title: The heading above the question.
+
+    Returns:
+        The decorator. It leaves the function as it is.
+
+    Example:
+        >>> @k8slab.new_exercise("my-halves", "Half the CPUs")
+        ... def halves(dice):
+        ...     cpus = dice.between(1, 8)
+        ...     return k8slab.Predict(question=f"What is half of {cpus} CPUs?", answer=500 * cpus, form="cpu")
+        >>> print(k8slab.exercise("my-halves").solution())
+        **Answer: 4000m**
+    """
     if not re.fullmatch(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)+", id):
         raise InputError(Fault(f"{id!r} is not an id", "Write it like 03-my-topic."))
 
@@ -53,6 +82,7 @@ def new_exercise(id: str, title: str) -> Callable[[Maker], Maker]:
 
 @cache
 def _import_ours() -> None:
+    """Importing a module registers its exercises. A teacher's exercise with the same id wins."""
     theirs = dict(_KNOWN)
     for module in pkgutil.iter_modules(exercises.__path__):
         import_module(f"{exercises.__name__}.{module.name}")
@@ -60,23 +90,39 @@ def _import_ours() -> None:
 
 
 def recipes(chapter: int | str | None = None) -> dict[str, Recipe]:
+    """By chapter, and within one as they were written. A chapter is `3`, `"03"` or `"03-requests"`."""
     _import_ours()
-    prefix = "" if chapter is None else f"{str(chapter).partition('-')[0].strip():0>2}-"
-    found = sorted(
-        (r for r in _KNOWN.values() if r.id.startswith(prefix)), key=lambda recipe: recipe.id.partition("-")[0]
-    )
-    if not found:
+    ids = sorted(_KNOWN, key=_chapter_of)
+    if chapter is not None:
+        number = _chapter_of(str(chapter)).strip().rjust(2, "0")
+        ids = [id for id in ids if _chapter_of(id) == number]
+    if not ids:
         raise InputError(Fault(f"chapter {chapter} has no exercises", "Chapters 0 to 15 have."))
-    return {recipe.id: recipe for recipe in found}
+    return {id: _KNOWN[id] for id in ids}
+
+
+def _chapter_of(id: str) -> str:
+    return id.partition("-")[0]
 
 
 def load_plugin(path: Path) -> None:
+    """Run a teacher's file, which registers their exercises."""
     try:
         runpy.run_path(str(path))
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        line = getattr(error, "lineno", None) or (lines[-1] if lines else None)
-        raise InputError(Fault(f"{type(error).__name__}: {error}", file=str(path), line=line)) from None
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(Fault(cause, file=str(path), line=_line_of(error, path))) from None
+
+
+def _line_of(error: Exception, path: Path) -> int | None:
+    """A syntax error knows its line. For any other, it is the last line of this file in the traceback."""
+    own_line: int | None = getattr(error, "lineno", None)
+    if own_line:
+        return own_line
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename == str(path):
+            return frame.lineno
+    return None
 
 
 @dataclass(frozen=True)
@@ -88,12 +134,18 @@ class Choice:
 
     @property
     def points(self) -> dict[str, float]:
-        return {id: 1.0 for chapter in self.by_chapter for id in chapter} | self.by_id
+        """One point each, unless the teacher has said otherwise."""
+        points: dict[str, float] = {}
+        for chapter in self.by_chapter:
+            points |= dict.fromkeys(chapter, 1.0)
+        return points | self.by_id
 
     def describes(self, points: dict[str, float]) -> bool:
         """Whether an assignment was made by this same choice. Its chapters may have gained exercises since."""
         has_every_chapter = all(not points.keys().isdisjoint(chapter) for chapter in self.by_chapter)
-        return has_every_chapter and self.by_id.items() <= points.items() <= self.points.items()
+        has_every_id = self.by_id.items() <= points.items()
+        has_nothing_else = points.items() <= self.points.items()
+        return has_every_chapter and has_every_id and has_nothing_else
 
 
 def choose(chapters: str, listed: str) -> Choice:
@@ -102,9 +154,12 @@ def choose(chapters: str, listed: str) -> Choice:
     by_id = {}
     for entry in listed.replace(",", " ").split():
         id, _, worth = entry.replace(":", "=").partition("=")
-        if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth or "1"):
+        if not worth:
+            worth = "1"
+        if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth):
             raise InputError(Fault(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
-        by_id[look_up("exercise", id, recipes()).id] = float(worth or 1)
+        recipe = look_up("exercise", id, recipes())
+        by_id[recipe.id] = float(worth)
     if not by_chapter and not by_id:
         raise InputError(Fault("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
     return Choice(by_chapter, by_id)

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -8,10 +9,11 @@ import k8slab
 from k8slab.classroom import forms, goals
 from k8slab.classroom.learner import answer_cell, worked
 from k8slab.classroom.marking import BLANK, RIGHT, UNMARKED, UNREADABLE, WRONG, mark, mark_outputs
-from k8slab.classroom.problem import Explain, Fix, Predict, from_data, kind_of, to_data
+from k8slab.classroom.problem import Explain, Fix, Implement, Predict, from_data, kind_of, to_data
 from k8slab.classroom.registry import recipes
 from tests.classroom.course import literal_answer
 
+RECIPES = recipes()  # taken before any test, or any docstring's example, adds an exercise of its own
 SEEDS = range(200)
 pytestmark = pytest.mark.usefixtures("said")
 
@@ -24,34 +26,37 @@ def defined(source, name):
 
 def states(problem):
     """Of the solution, of the untouched answer, and of each misunderstanding that differs from the truth."""
-    if isinstance(problem, Predict):
-        typed = [forms.spelt(each, problem.form) for each in (problem.answer, *(m.answer for m in problem.mistakes))]
-        truth = forms.READERS[problem.form](typed[0], problem.choices)
-        wrong = [
-            mark(problem, text) for text in typed[1:] if forms.READERS[problem.form](text, problem.choices) != truth
-        ]
-        return mark(problem, typed[0]), mark(problem, literal_answer(answer_cell(problem, "ex"))), wrong
+    if isinstance(problem, Implement):
+        solution = mark(problem, defined(problem.solution, problem.function))
+        untouched = mark(problem, defined(problem.start, problem.function))
+        wrong_outputs = [mistake.answer for mistake in problem.mistakes if mistake.answer != problem.outputs]
+        return solution, untouched, [mark_outputs(problem, outputs) for outputs in wrong_outputs]
     if isinstance(problem, Fix):
-        wrong = [mark(problem, mistake.answer) for mistake in problem.mistakes]
-        return mark(problem, problem.solution), mark(problem, literal_answer(answer_cell(problem, "ex"))), wrong
-    wrong = [mark_outputs(problem, m.answer) for m in problem.mistakes if m.answer != problem.outputs]
-    return *(mark(problem, defined(source, problem.function)) for source in (problem.solution, problem.start)), wrong
+        right = problem.solution
+        wrong = [mistake.answer for mistake in problem.mistakes]
+    else:
+        read = forms.READERS[problem.form]
+        right = forms.spelt(problem.answer, problem.form)
+        typed = [forms.spelt(mistake.answer, problem.form) for mistake in problem.mistakes]
+        wrong = [text for text in typed if read(text, problem.choices) != read(right, problem.choices)]
+    untouched = literal_answer(answer_cell(problem, "ex"))
+    return mark(problem, right), mark(problem, untouched), [mark(problem, answer) for answer in wrong]
 
 
-WRITTEN = [id for id, recipe in recipes().items() if isinstance(recipe.problem(0), Explain)]
+WRITTEN = [id for id, recipe in RECIPES.items() if isinstance(recipe.problem(0), Explain)]
 
 
 @pytest.mark.parametrize("id", WRITTEN)
 def test_a_written_answer_is_left_to_a_person(id):
     exercise = k8slab.exercise(id)
-    assert exercise.check(literal_answer(answer_cell(recipes()[id].problem(0), "ex"))).state == BLANK
+    assert exercise.check(literal_answer(answer_cell(RECIPES[id].problem(0), "ex"))).state == BLANK
     assert exercise.check("Because it is so.").state == UNMARKED
-    assert recipes()[id].problem(0).model_answer in str(exercise.solution())
+    assert RECIPES[id].problem(0).model_answer in str(exercise.solution())
 
 
-@pytest.mark.parametrize("id", [id for id in recipes() if id not in WRITTEN])
+@pytest.mark.parametrize("id", [id for id in RECIPES if id not in WRITTEN])
 def test_an_exercise_on_every_seed(id):
-    distinct = {json.dumps(to_data(recipes()[id].problem(seed))) for seed in SEEDS}
+    distinct = {json.dumps(to_data(RECIPES[id].problem(seed))) for seed in SEEDS}
     recognised = set()
     for problem in (from_data(json.loads(data)) for data in distinct):
         solution, untouched, wrong = states(problem)
@@ -64,9 +69,9 @@ def test_an_exercise_on_every_seed(id):
     assert len(distinct) >= (1 if id.startswith("15") else 5)
 
 
-@pytest.mark.parametrize("id", [id for id, recipe in recipes().items() if isinstance(recipe.problem(0), Fix)])
+@pytest.mark.parametrize("id", [id for id, recipe in RECIPES.items() if isinstance(recipe.problem(0), Fix)])
 def test_a_fix_starts_out_broken(id):
-    problem = recipes()[id].problem(0)
+    problem = RECIPES[id].problem(0)
     try:
         cluster = goals.play(problem, problem.start)
     except k8slab.InputError:
@@ -76,17 +81,17 @@ def test_a_fix_starts_out_broken(id):
 
 
 def test_there_are_enough_of_each_kind():
-    assert len(recipes()) - len(recipes(15)) >= 60
+    assert len(RECIPES) - len(recipes(15)) >= 60
     assert min(len(recipes(chapter)) for chapter in range(1, 15)) >= 4
     assert len(recipes(15)) == 12
-    kinds = Counter(kind_of(recipe.problem(0)) for recipe in recipes().values())
+    kinds = Counter(kind_of(recipe.problem(0)) for recipe in RECIPES.values())
     assert min(kinds["predict"], kinds["fix"], kinds["implement"]) >= 8
     assert kinds["explain"] >= 2
 
 
 def test_one_seed_gives_one_problem_on_every_python():
     """CI runs this on 3.11 and 3.13. When you change an exercise on purpose, put the new digest here."""
-    everything = [to_data(recipe.problem(seed)) for recipe in recipes().values() for seed in (0, 1)]
+    everything = [to_data(recipe.problem(seed)) for recipe in RECIPES.values() for seed in (0, 1)]
     assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "c6c94ca11f84beda"
 
 
@@ -106,19 +111,19 @@ def test_one_seed_gives_one_problem_on_every_python():
 )
 def test_answers_are_taken_as_people_type_them(form, answer, typed):
     problem = Predict(question="?", answer=answer, form=form)
-    assert [each for each in typed if not mark(problem, each)] == []
+    assert [spelling for spelling in typed if not mark(problem, spelling)] == []
 
 
 def test_unreadable_and_blank_differ_from_wrong():
     problem = Predict(question="?", answer=2**20, form="bytes")
-    assert [mark(problem, each).state for each in (..., None, "", "lots", {}, "2Mi")] == [BLANK] * 3 + [
-        UNREADABLE
-    ] * 2 + [WRONG]
+    assert [mark(problem, answer).state for answer in (..., None, "")] == [BLANK, BLANK, BLANK]
+    assert [mark(problem, answer).state for answer in ("lots", {})] == [UNREADABLE, UNREADABLE]
+    assert mark(problem, "2Mi").state == WRONG
     assert mark(problem, "1M").mistake == "reading M as Mi"
 
 
 def test_a_fix_refuses_a_dodge():
-    problem = recipes()["10-save"].problem(0)
+    problem = RECIPES["10-save"].problem(0)
     for dodge in (
         problem.start.replace("k8slab/usage", "unused"),
         f"{problem.start}---\nkind: Pod\nmetadata: {{name: scratch}}",
@@ -134,3 +139,9 @@ def test_hints_come_in_steps_and_progress_is_kept():
     assert k8slab.progress(3).states["03-effective"] == WRONG
     assert exercise.check(str(exercise.solution()).rpartition("Answer: ")[2].strip("*"))
     assert k8slab.progress(3).states["03-effective"] == RIGHT
+
+
+def test_a_problem_has_a_short_repr():
+    for recipe in RECIPES.values():
+        problem = recipe.problem(0)
+        assert re.fullmatch(rf"<{type(problem).__name__}: .{{10,90}}>", repr(problem))

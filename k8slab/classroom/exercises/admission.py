@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    amounts,
-    container,
-    deployment,
-    node,
-    pod,
-    running,
-    shown,
-    text,
-    thing,
-)
+from k8slab.classroom.authoring import Json, amounts, container, deployment, node, pod, running, shown, text, thing
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.support.dice import Dice
+
+# The stages that can refuse these pods, each with its name as a choice.
+_REFUSERS = {"Validation": "Validation", "LimitRange bounds": "LimitRange", "ResourceQuota": "ResourceQuota"}
 
 
 def _range(**bounds: Json) -> Json:
@@ -24,23 +16,25 @@ def _range(**bounds: Json) -> Json:
 
 
 def _quota(**hard: str) -> Json:
-    return thing(
-        "ResourceQuota", "budget", spec={"hard": {name.replace("_", "."): value for name, value in hard.items()}}
-    )
+    """`requests_cpu` stands for `requests.cpu`."""
+    totals = {name.replace("_", "."): total for name, total in hard.items()}
+    return thing("ResourceQuota", "budget", spec={"hard": totals})
 
 
 @new_exercise("13-default", "Which request is stored?")
 def default(dice: Dice) -> Problem:
-    asked, most, own = dice.between(100, 300, 50), dice.between(500, 900, 100), dice.between(350, 450, 50)
-    policy = _range(default=amounts(most), **dice.pick([{"defaultRequest": amounts(asked)}] * 2 + [{}]))
+    asked = dice.between(100, 300, 50)
+    most = dice.between(500, 900, 100)
+    own = dice.between(350, 450, 50)
+    default_request = {"defaultRequest": amounts(asked)}
+    policy = _range(default=amounts(most), **dice.pick([default_request, default_request, {}]))
     manifest = pod("web", container(limits=dice.pick([amounts(own), None])))
     admission = running(node(), policy).admit(manifest)
-    changes = [
-        f"- {stage.name} sets `{field}` to {new}."
-        for stage in admission.stages
-        for field, _, new in stage.changes
-        if "cpu" in field
-    ]
+    changes = []
+    for stage in admission.stages:
+        for field, _, new in stage.changes:
+            if field.endswith(".cpu"):
+                changes.append(f"- {stage.name} sets `{field}` to {new}.")
     return Predict(
         question=f"What CPU request does the stored pod have?{shown(policy, manifest)}",
         answer=admission.stored().containers[0].requests["cpu"].milli,
@@ -72,17 +66,22 @@ def stage(dice: Dice) -> Problem:
     ]
     manifest = pod("web", container("app", *dice.pick(shapes)))
     admission = running(node(), *policies).admit(manifest)
+    if admission.refusal is None:
+        refuser = "nothing"
+        working = "It passes every stage."
+    else:
+        last_stage = admission.stages[-1].name
+        refuser = _REFUSERS[last_stage]
+        working = f"{last_stage}: {admission.refusal.problems[0].cause}."
     return Predict(
         question=f"The namespace is empty. What refuses this pod?{shown(*policies, manifest)}",
-        answer="nothing" if admission.admitted else admission.stages[-1].name.split()[0],
-        choices=["nothing", "Validation", "LimitRange", "ResourceQuota"],
+        answer=refuser,
+        choices=["nothing", *_REFUSERS.values()],
         hints=[
             "Fill in the defaults first.",
             "Then check in order: is the request above the limit? Is a bound broken? Is the quota passed?",
         ],
-        working="It passes every stage."
-        if not admission.refusal
-        else f"{admission.stages[-1].name}: {admission.refusal.problems[0].cause}.",
+        working=working,
         mistakes=[
             Mistake(
                 "validating before the defaults", "nothing", "Check the pod as it is after the defaults are filled in."
@@ -93,11 +92,12 @@ def stage(dice: Dice) -> Problem:
 
 @new_exercise("13-quota", "How many get in?")
 def quota(dice: Dice) -> Problem:
-    asked, most, budget = dice.between(100, 300, 100), dice.between(400, 700, 100), dice.between(1000, 2000, 500)
+    asked = dice.between(100, 300, 100)
+    most = dice.between(400, 700, 100)
+    budget = dice.between(1000, 2000, 500)
     policy = _quota(requests_cpu=f"{budget}m", limits_cpu=f"{budget + 1000}m")
-    cluster = running(
-        node(cpu=16_000), policy, deployment(10, pod("web", container("app", amounts(asked), amounts(most))))
-    )
+    template = pod("web", container("app", amounts(asked), amounts(most)))
+    cluster = running(node(cpu=16_000), policy, deployment(10, template))
     return Predict(
         question=f"A Deployment wants 10 pods. Each requests {asked}m and is limited to {most}m. How many are "
         f"created?{shown(policy)}",
@@ -111,7 +111,8 @@ def quota(dice: Dice) -> Problem:
 
 @new_exercise("13-admit", "Get it admitted")
 def admit(dice: Dice) -> Problem:
-    asked, ratio = dice.between(600, 1000, 100), dice.between(2, 3)
+    asked = dice.between(600, 1000, 100)
+    ratio = dice.between(2, 3)
     policy = _range(default=amounts(500), maxLimitRequestRatio={"cpu": ratio})
 
     def manifest(request: int, most: int) -> str:

@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    amounts,
-    kubelet,
-    node,
-    pod,
-    running,
-    shown,
-    sized,
-    text,
-)
+from k8slab.classroom.authoring import amounts, kubelet, node, pod, running, shown, sized, text
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.cluster import Cluster
@@ -20,22 +11,19 @@ from k8slab.support.dice import Dice
 
 
 def _reserved(dice: Dice) -> tuple[str, Cluster, tuple[int, int, int, int]]:
-    sizes = (
-        dice.pick([8000, 12_000, 16_000]),
-        dice.between(400, 1000, 100),
-        dice.between(200, 800, 100),
-        dice.between(100, 500, 100),
-    )
+    """A node with reservations: in words, as a cluster, and as its capacity and the three amounts set aside, in MiB."""
+    capacity = dice.pick([8000, 12_000, 16_000])
+    kube = dice.between(400, 1000, 100)
+    system = dice.between(200, 800, 100)
+    hard = dice.between(100, 500, 100)
     config = kubelet(
-        kubeReserved=amounts(memory=sizes[1]),
-        systemReserved=amounts(memory=sizes[2]),
-        evictionHard={"memory.available": f"{sizes[3]}Mi"},
+        kubeReserved=amounts(memory=kube),
+        systemReserved=amounts(memory=system),
+        evictionHard={"memory.available": f"{hard}Mi"},
     )
-    return (
-        f"A node has {sizes[0]}Mi of memory, and this configuration.{shown(config)}",
-        running(node(memory=sizes[0]), config),
-        sizes,
-    )
+    story = f"A node has {capacity}Mi of memory, and this configuration.{shown(config)}"
+    cluster = running(node(memory=capacity), config)
+    return story, cluster, (capacity, kube, system, hard)
 
 
 @new_exercise("12-memory", "What is allocatable?")
@@ -95,7 +83,8 @@ def copies(dice: Dice) -> Problem:
 
 @new_exercise("12-reserve", "Keep the node alive")
 def reserve(dice: Dice) -> Problem:
-    own, cache = dice.between(400, 900, 100), dice.between(200, 500, 100)
+    own = dice.between(400, 900, 100)
+    cache = dice.between(200, 500, 100)
 
     def config(reserved: int) -> str:
         return text(kubelet(systemReserved={"memory": f"{reserved}Mi"}, evictionHard={"memory.available": "100Mi"}))

@@ -2,18 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    amounts,
-    container,
-    node,
-    pod,
-    running,
-    shown,
-    sized,
-    text,
-    write,
-)
+from k8slab.classroom.authoring import Json, amounts, container, node, pod, running, shown, sized, text, write
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.core.cgroups import formulas
@@ -29,29 +18,31 @@ def _tree(*pods: Json) -> CgroupTree:
 @new_exercise("07-parent", "Where is its cgroup?")
 def parent(dice: Dice) -> Problem:
     some = amounts(dice.between(200, 900, 100), 256)
-    manifest = pod("web", container("app", *dice.pick([(some, some), (None, some), (some, None), (None, None)])))
-    found = _tree(manifest)["web"]
+    requests, limits = dice.pick([(some, some), (None, some), (some, None), (None, None)])
+    manifest = pod("web", container("app", requests, limits))
+    cgroup = _tree(manifest)["web"]
     return Predict(
         question=f"With the cgroupfs driver, which folder holds this pod's cgroup?{shown(manifest)}",
-        answer=found.path.split("/")[-2],
+        answer=cgroup.path.split("/")[-2],
         choices=["kubepods", "guaranteed", "burstable", "besteffort"],
         hints=["Find the class first.", "Only two of the classes have a folder."],
-        working=f"It is {found.qos}, and its path is `{found.path}`.",
+        working=f"It is {cgroup.qos}, and its path is `{cgroup.path}`.",
         mistakes=[Mistake("there is a guaranteed folder", "guaranteed", "There is no such folder.")],
     )
 
 
 @new_exercise("07-weight", "From request to weight")
 def weight(dice: Dice) -> Problem:
-    first, second = dice.between(250, 2000, 250), dice.between(250, 1500, 250)
-    found = _tree(sized("a", first), sized("b", second))["burstable"].controls
+    first = dice.between(250, 2000, 250)
+    second = dice.between(250, 1500, 250)
+    controls = _tree(sized("a", first), sized("b", second))["burstable"].controls
     return Predict(
         question=f"The only Burstable pods on a cgroup v2 node request {first}m and {second}m. What is in the "
         "`burstable` cgroup's `cpu.weight`?",
-        answer=found.weight,
+        answer=controls.weight,
         form="number",
         hints=["Add the requests, and turn the sum into shares.", "weight = 1 + (shares − 2) × 9999 // 262142"],
-        working=f"It comes from {found.files['cpu.weight'].why}.",
+        working=f"It comes from {controls.files['cpu.weight'].why}.",
         mistakes=[
             Mistake("weight is shares", formulas.shares(first + second), "Those are v1's shares. v2 has its own scale.")
         ],
@@ -60,15 +51,16 @@ def weight(dice: Dice) -> Problem:
 
 @new_exercise("07-quota", "From limit to quota")
 def quota(dice: Dice) -> Problem:
-    asked, limit = dice.between(100, 400, 50), dice.between(450, 2500, 50)
-    found = _tree(pod("web", container("app", amounts(asked), amounts(limit))))["web/app"].controls
+    asked = dice.between(100, 400, 50)
+    limit = dice.between(450, 2500, 50)
+    controls = _tree(pod("web", container("app", amounts(asked), amounts(limit))))["web/app"].controls
     return Predict(
         question=f"A container requests {asked}m and is limited to {limit}m. Its `cpu.max` reads `N 100000`. What is "
         "N?",
-        answer=found.quota,
+        answer=controls.quota,
         form="number",
         hints=["N is the microseconds of CPU time in each period of 100000."],
-        working=f"It comes from {found.files['cpu.max'].why}.",
+        working=f"It comes from {controls.files['cpu.max'].why}.",
         mistakes=[
             Mistake(
                 "the request sets the quota",
@@ -81,7 +73,8 @@ def quota(dice: Dice) -> Problem:
 
 @new_exercise("07-pod-limit", "Give the pod a ceiling")
 def pod_limit(dice: Dice) -> Problem:
-    app, log = dice.between(512, 1024, 128), dice.between(64, 256, 64)
+    app = dice.between(512, 1024, 128)
+    log = dice.between(64, 256, 64)
 
     def manifest(setup: int, helper: int) -> str:
         containers = container("app", limits=amounts(memory=app)), container("log", limits=amounts(memory=helper))
@@ -110,6 +103,8 @@ def pod_limit(dice: Dice) -> Problem:
 
 @new_exercise("07-write-weight", "Write the conversion")
 def write_weight(dice: Dice) -> Problem:
+    inputs = [(dice.between(500, 4000, 100),), (0,), (1,)]
+    inputs += [(dice.between(1, 64_000),) for _ in range(25)]
     return write(
         "weight(millicores)",
         "Return the `cpu.weight` for a CPU request.",
@@ -117,7 +112,7 @@ def write_weight(dice: Dice) -> Problem:
         shares = max(millicores * 1024 // 1000, 2)
         return 1 + (shares - 2) * 9999 // 262142
         """,
-        [(dice.between(500, 4000, 100),), (0,), (1,), *((dice.between(1, 64_000),) for _ in range(25))],
+        inputs,
         lambda millicores: formulas.weight(formulas.shares(millicores)),
         ["First shares: 1024 for each CPU, and at least 2.", "Then map 2…262144 onto 1…10000, rounding down."],
         {"weight is shares": (formulas.shares, "Those are v1's shares.")},

@@ -48,7 +48,8 @@ def _service(name: str, selector: Json) -> Json:
 
 @new_exercise("01-who", "Who does it?")
 def who(dice: Dice) -> Problem:
-    reason, (name,) = dice.pick(list(_STEPS)), names(dice, 1)
+    reason = dice.pick(list(_STEPS))
+    (name,) = names(dice, 1)
     cluster = running(node())
     cluster.apply(deployment(1, pod(name)), _service(name, {"app": name}))
     event = cluster.events.only(reason)[0]
@@ -67,19 +68,26 @@ def who(dice: Dice) -> Problem:
 
 @new_exercise("01-selector", "Read a selector")
 def selector(dice: Dice) -> Problem | None:
-    labels = {
-        name: {"tier": dice.pick(["web", "db"])} | dice.pick([{"env": "prod"}, {"env": "test"}, {}])
-        for name in names(dice, 5)
-    }
-    tier, env = dice.pick(["web", "db"]), dice.pick(["prod", "test"])
+    labels = {}
+    for name in names(dice, 5):
+        tier_label = {"tier": dice.pick(["web", "db"])}
+        env_label = dice.pick([{"env": "prod"}, {"env": "test"}, {}])
+        labels[name] = tier_label | env_label
+    tier = dice.pick(["web", "db"])
+    env = dice.pick(["prod", "test"])
     cluster = running(node(), *(pod(name, labels=own) for name, own in labels.items()))
 
     def picked(query: str) -> list[str]:
         return [str(row["NAME"]) for row in cluster.get("pods", query).rows]
 
-    if not (answer := picked(query := f"tier={tier},env!={env}")):
+    query = f"tier={tier},env!={env}"
+    answer = picked(query)
+    if not answer:
         return None
-    rows = [(name, ", ".join(f"{key}={value}" for key, value in own.items())) for name, own in labels.items()]
+    rows = []
+    for name, own in labels.items():
+        pairs = [f"{key}={value}" for key, value in own.items()]
+        rows.append((name, ", ".join(pairs)))
     return Predict(
         question=f"Which pods does `kubectl get pods -l '{query}'` list?{grid(['pod', 'labels'], rows)}",
         answer=answer,
@@ -100,43 +108,46 @@ def selector(dice: Dice) -> Problem | None:
 
 @new_exercise("01-pool", "One pool, or two?")
 def pool(dice: Dice) -> Problem:
-    size, each, wanted = dice.pick([1000, 2000]), dice.between(2, 3), dice.between(13, 20)
-    nodes = [node(f"node-{n}") for n in range(2 * each)]
-    other = deployment(dice.between(1, 2), sized("quiet", size))
+    size = dice.pick([1000, 2000])
+    per_team = dice.between(2, 3)
+    wanted = dice.between(13, 20)
+    quiet_pods = dice.between(1, 2)
+    nodes = [node(f"node-{n}") for n in range(2 * per_team)]
+    quiet = deployment(quiet_pods, sized("quiet", size))
+    busy = deployment(wanted, sized("busy", size))
 
     def placed(*documents: Json) -> int:
-        return sum(
-            bool(p.node_name)
-            for p in running(*documents, deployment(wanted, sized("busy", size))).pods
-            if "busy" in p.name
-        )
+        cluster = running(*documents, busy)
+        return len([copy for copy in cluster.pods if copy.node_name and copy.labels["app"] == "busy"])
 
     return Predict(
-        question=f"Two teams each own {each} nodes with 4 CPUs. Every pod requests {size}m. The quiet team runs "
-        f"{other['spec']['replicas']} of them, and the busy team wants {wanted}. If they pool their nodes, and the "
+        question=f"Two teams each own {per_team} nodes with 4 CPUs. Every pod requests {size}m. The quiet team runs "
+        f"{quiet_pods} of them, and the busy team wants {wanted}. If they pool their nodes, and the "
         "quiet team's pods stay, how many of the busy team's pods run?",
-        answer=placed(*nodes, other),
+        answer=placed(*nodes, quiet),
         form="number",
         hints=[
             "Count how many pods the whole pool holds.",
             "Take away the quiet team's. The busy team needs no more than it wants.",
         ],
-        working=f"The pool holds {2 * each} × {4000 // size} pods, less the quiet team's "
-        f"{other['spec']['replicas']}; at most {wanted}.",
+        working=f"The pool holds {2 * per_team} × {4000 // size} pods, less the quiet team's "
+        f"{quiet_pods}; at most {wanted}.",
         mistakes=[
-            Mistake("keeping the pools apart", placed(*nodes[:each]), "That is what fits on the team's own nodes.")
+            Mistake("keeping the pools apart", placed(*nodes[:per_team]), "That is what fits on the team's own nodes.")
         ],
     )
 
 
 @new_exercise("01-service", "A Service that finds nobody")
 def service(dice: Dice) -> Problem:
-    (name, other), replicas = names(dice, 2), dice.between(2, 4)
+    name, other = names(dice, 2)
+    replicas = dice.between(2, 4)
+    wrong_selector = dice.pick([{"name": name}, {"app": name, "tier": "web"}, {"app": name.title()}])
     return Fix(
         question=f"The Deployment `{name}` has {replicas} pods labelled `app: {name}`. Other pods are labelled "
         f"`app: {other}`. This Service should reach the first kind, and reaches none.",
         context=text(node(), deployment(replicas, pod(name)), pod(other, labels={"app": other})),
-        start=text(_service(name, dice.pick([{"name": name}, {"app": name, "tier": "web"}, {"app": name.title()}]))),
+        start=text(_service(name, wrong_selector)),
         solution=text(_service(name, {"app": name})),
         editable=["* spec.selector.*"],
         goals=[Goal(f"the Service has exactly {replicas} ready endpoints", "endpoints", name, "==", replicas)],
@@ -150,14 +161,18 @@ def service(dice: Dice) -> Problem:
 
 @new_exercise("01-write-selector", "Write the selector")
 def write_selector(dice: Dice) -> Problem:
-    def some() -> dict[str, str]:
-        return {key: dice.pick("xy") for key in dice.shuffled(["app", "tier", "env"])[: dice.below(4)]}
+    def some_labels() -> dict[str, str]:
+        keys = dice.shuffled(["app", "tier", "env"])
+        count = dice.below(4)
+        return {key: dice.pick("xy") for key in keys[:count]}
 
+    inputs = [({"app": "x"}, {"app": "x", "env": dice.pick("xy")}), ({}, {})]
+    inputs += [(some_labels(), some_labels()) for _ in range(30)]
     return write(
         "matches(selector, labels)",
         "Both arguments are dicts. Return `True` if `matchLabels: selector` picks a pod with these labels.",
         "return all(labels.get(key) == value for key, value in selector.items())",
-        [({"app": "x"}, {"app": "x", "env": dice.pick("xy")}), ({}, {}), *((some(), some()) for _ in range(30))],
+        inputs,
         lambda selector, labels: Selector.of(selector).matches(labels),
         [
             "Every pair in the selector must be among the labels.",

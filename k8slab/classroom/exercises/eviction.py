@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 from k8slab.classroom.authoring import (
     Json,
     amounts,
@@ -26,63 +28,76 @@ from k8slab.objects.quantity import Mi
 from k8slab.support.dice import Dice
 from k8slab.support.results import listed
 
-Row = tuple[str, int, int, int]  # name, priority, and the MiB that it requests and uses
+
+class Tenant(NamedTuple):
+    """A pod on the node. Amounts are in MiB."""
+
+    name: str
+    priority: int
+    asked: int
+    used: int
 
 
-def _rows(dice: Dice, count: int) -> list[Row]:
+def _tenants(dice: Dice, count: int) -> list[Tenant]:
     """No two are equally far from their request."""
-    rows = [
-        (name, dice.pick([0, 0, 100]), dice.pick([0, 500, 1000, 1500]), dice.between(100, 1900, 200))
-        for name in names(dice, count)
-    ]
-    return rows if len({used - asked for _, _, asked, used in rows}) == count else _rows(dice, count)
+    while True:
+        tenants = []
+        for name in names(dice, count):
+            priority = dice.pick([0, 0, 100])
+            asked = dice.pick([0, 500, 1000, 1500])
+            used = dice.between(100, 1900, 200)
+            tenants.append(Tenant(name, priority, asked, used))
+        excesses = {tenant.used - tenant.asked for tenant in tenants}
+        if len(excesses) == count:
+            return tenants
 
 
-def _pod(row: Row, pinned: bool = False) -> Json:
-    name, level, asked, used = row
-    own = (
-        container(limits=amounts(100, asked)) if pinned and asked > used else container(requests=amounts(memory=asked))
-    )
-    return pod(name, own, notes={"usage": f"memory={used}Mi"}, priorityClassName=ranked(level), nodeName="node-1")
+def _pod(tenant: Tenant) -> Json:
+    """A pod that stays below its request is made Guaranteed, so that every class turns up."""
+    if tenant.asked > tenant.used:
+        app = container(limits=amounts(100, tenant.asked))
+    else:
+        app = container(requests=amounts(memory=tenant.asked))
+    notes = {"usage": f"memory={tenant.used}Mi"}
+    return pod(tenant.name, app, notes=notes, priorityClassName=ranked(tenant.priority), nodeName="node-1")
 
 
-def _ranking(rows: list[Row]) -> Eviction:
-    return running(node(), *classes([0, 100]), *(_pod(row, pinned=True) for row in rows)).nodes["node-1"].eviction()
+def _eviction(tenants: list[Tenant]) -> Eviction:
+    pods = [_pod(tenant) for tenant in tenants]
+    return running(node(), *classes([0, 100]), *pods).nodes["node-1"].eviction()
+
+
+def _by_usage(tenants: list[Tenant]) -> list[str]:
+    biggest_first = sorted(tenants, key=lambda tenant: -tenant.used)
+    return [tenant.name for tenant in biggest_first]
 
 
 @new_exercise("10-order", "Rank the pods")
 def order(dice: Dice) -> Problem:
-    rows = _rows(dice, 4)
-    found = _ranking(rows)
-    kinds = {place.pod.name: qos(place.pod) for place in found.places}
+    tenants = _tenants(dice, 4)
+    eviction = _eviction(tenants)
+    class_of = {place.pod.name: qos(place.pod) for place in eviction.places}
+    rows = [(name, class_of[name], priority, f"{asked}Mi", f"{used}Mi") for name, priority, asked, used in tenants]
+    steps = [f"{n}. `{place.pod.name}`: {place.reason}" for n, place in enumerate(eviction.places, start=1)]
+    by_class = sorted(eviction.ranking, key=lambda name: -CLASSES.index(class_of[name]))
+    by_priority = sorted(eviction.places, key=lambda place: place.pod.priority)
     return Predict(
         question="A node is short of memory. In which order would the kubelet evict these pods?"
-        + grid(
-            ["pod", "class", "priority", "requests", "uses"],
-            [(n, kinds[n], level, f"{asked}Mi", f"{used}Mi") for n, level, asked, used in rows],
-        ),
-        answer=found.ranking,
+        + grid(["pod", "class", "priority", "requests", "uses"], rows),
+        answer=eviction.ranking,
         form="order",
-        choices=[row[0] for row in rows],
+        choices=[tenant.name for tenant in tenants],
         hints=[
             "Split them: above the request, or not.",
             "Within each group, lower priority first; then the larger usage minus request.",
         ],
-        working="\n".join(f"{n}. `{place.pod.name}`: {place.reason}" for n, place in enumerate(found.places, start=1)),
+        working="\n".join(steps),
         mistakes=[
-            Mistake(
-                "ranking by QoS class",
-                sorted(found.ranking, key=lambda name: -CLASSES.index(kinds[name])),
-                "The kubelet never looks at the class.",
-            ),
-            Mistake(
-                "ranking by usage",
-                [row[0] for row in sorted(rows, key=lambda row: -row[3])],
-                "What counts is usage against the request.",
-            ),
+            Mistake("ranking by QoS class", by_class, "The kubelet never looks at the class."),
+            Mistake("ranking by usage", _by_usage(tenants), "What counts is usage against the request."),
             Mistake(
                 "priority comes first",
-                [p.pod.name for p in sorted(found.places, key=lambda p: p.pod.priority)],
+                [place.pod.name for place in by_priority],
                 "Being above the request comes before priority.",
             ),
         ],
@@ -92,15 +107,19 @@ def order(dice: Dice) -> Problem:
 @new_exercise("10-defaults", "Which thresholds are left?")
 def defaults(dice: Dice) -> Problem:
     signals = ["memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree"]
-    own = {signal: f"{dice.between(6, 20)}%" for signal in dice.shuffled(signals)[: dice.between(1, 2)]}
-    config = kubelet(evictionHard=own, **({"mergeDefaultEvictionSettings": True} if dice.below(4) == 0 else {}))
+    chosen = dice.shuffled(signals)[: dice.between(1, 2)]
+    config = kubelet(evictionHard={signal: f"{dice.between(6, 20)}%" for signal in chosen})
+    if dice.below(4) == 0:
+        config["mergeDefaultEvictionSettings"] = True
     machine = node()
     machine["status"]["capacity"]["ephemeral-storage"] = "100Gi"
-    found = [r.signal for r in running(machine, config).nodes["node-1"].eviction().readings if r.signal in signals]
+    eviction = running(machine, config, release="1.34").nodes["node-1"].eviction()
+    watched = [reading.signal for reading in eviction.readings if reading.signal in signals]
+    by_default = listed(f"`{signal}`" for signal in signals)
     return Predict(
-        question=f"In 1.34 these signals have a hard threshold by default: {listed(f'`{s}`' for s in signals)}. "
+        question=f"In 1.34 these signals have a hard threshold by default: {by_default}. "
         f"Which have one with this file?{shown(config)}",
-        answer=found,
+        answer=watched,
         form="set",
         choices=signals,
         hints=["Is the map merged with the defaults, or does it replace them?"],
@@ -111,7 +130,9 @@ def defaults(dice: Dice) -> Problem:
 
 @new_exercise("10-when", "When is it gone?")
 def when(dice: Dice) -> Problem:
-    wait, cap, own = dice.between(30, 120, 30), dice.between(10, 40, 10), dice.pick([15, 25, 60])
+    wait = dice.between(30, 120, 30)
+    cap = dice.between(10, 40, 10)
+    own = dice.pick([15, 25, 60])
     config = kubelet(
         evictionSoft={"memory.available": "1Gi"},
         evictionSoftGracePeriod={"memory.available": f"{wait}s"},
@@ -143,7 +164,8 @@ def when(dice: Dice) -> Problem:
 
 @new_exercise("10-admit", "Who gets in under pressure?")
 def admit(dice: Dice) -> Problem:
-    condition, some = dice.pick(["MemoryPressure", "MemoryPressure", "DiskPressure"]), amounts(100, 100)
+    condition = dice.pick(["MemoryPressure", "MemoryPressure", "DiskPressure"])
+    some = amounts(100, 100)
     kinds: dict[str, Json] = {
         "BestEffort": {},
         "BestEffort, tolerates every taint": {"tolerations": [{"operator": "Exists"}]},
@@ -155,9 +177,11 @@ def admit(dice: Dice) -> Problem:
     machine = node()
     machine["status"]["conditions"] = [{"type": condition, "status": "True"}]
     view = running(machine).nodes["node-1"]
-    verdicts = {
-        name: view.admit(pod(name) | {"spec": pod(name)["spec"] | kinds[kind]}) for name, kind in chosen.items()
-    }
+    verdicts = {}
+    for name, kind in chosen.items():
+        manifest = pod(name)
+        manifest["spec"] |= kinds[kind]
+        verdicts[name] = view.admit(manifest)
     return Predict(
         question=f"A node has {condition}. These pods name it in `nodeName`, so no scheduler sees them. Which does "
         "the kubelet admit?" + grid(["pod", "kind"], chosen.items()),
@@ -181,17 +205,13 @@ def admit(dice: Dice) -> Problem:
 
 @new_exercise("10-save", "Let the other pod go first")
 def save(dice: Dice) -> Problem:
-    used, other = dice.between(2000, 3000, 100), dice.between(500, 1200, 100)
+    used = dice.between(2000, 3000, 100)
+    other = dice.between(500, 1200, 100)
     enough = used - other + 100
 
     def manifest(asked: int, most: int = 0) -> str:
-        return text(
-            pod(
-                "reports",
-                container("app", amounts(memory=asked), amounts(memory=most)),
-                notes={"usage": f"memory={used}Mi"},
-            )
-        )
+        app = container("app", amounts(memory=asked), amounts(memory=most))
+        return text(pod("reports", app, notes={"usage": f"memory={used}Mi"}))
 
     return Fix(
         question=f"`reports` is first in line for eviction. Beside it, the BestEffort pod `scratch` uses {other}Mi. "
@@ -215,6 +235,13 @@ def save(dice: Dice) -> Problem:
 
 @new_exercise("10-write-rank", "Write the ranking")
 def write_rank(dice: Dice) -> Problem:
+    def as_tenants(pods: list[list[Any]]) -> list[Tenant]:
+        return [Tenant(*row) for row in pods]
+
+    inputs = []
+    for count in (3, 4, 4, 5, 5):
+        pods = [list(tenant) for tenant in _tenants(dice, count)]
+        inputs.append((pods,))
     return write(
         "rank(pods)",
         "`pods` lists `[name, priority, request, usage]`. Return the names in the order of eviction.",
@@ -225,15 +252,15 @@ def write_rank(dice: Dice) -> Problem:
 
         return [pod[0] for pod in sorted(pods, key=order)]
         """,
-        [([list(row) for row in _rows(dice, count)],) for count in (3, 4, 4, 5, 5)],
-        lambda pods: _ranking(pods).ranking,
+        inputs,
+        lambda pods: _eviction(as_tenants(pods)).ranking,
         [
             "Sort by a tuple of three things.",
             "Above the request first; then lower priority; then the larger usage minus request.",
         ],
         {
             "ranking by usage": (
-                lambda pods: [p[0] for p in sorted(pods, key=lambda p: -p[3])],
+                lambda pods: _by_usage(as_tenants(pods)),
                 "What counts is usage against the request.",
             )
         },

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    grid,
-    node,
-    pod,
-    running,
-    sized,
-    text,
-    told,
-    write,
-)
+from typing import Any, NamedTuple
+
+from k8slab.classroom.authoring import Json, grid, node, pod, running, sized, text, told, write
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.core.scheduler.cycle import nodes_to_find
@@ -19,73 +12,92 @@ from k8slab.objects.node import ZONE
 from k8slab.support.dice import Dice
 from k8slab.support.results import listed
 
-_GPU = [{"key": "gpu", "effect": "NoSchedule"}]
+
+class NodeRow(NamedTuple):
+    """A node in a question's table. Amounts are in millicores."""
+
+    name: str
+    requested: int
+    in_use: int
+    disk: str
+    effect: str  # of its taint, if it has one
+
+
+def _gpu_taints(effect: str) -> list[Json]:
+    if not effect:
+        return []
+    return [{"key": "gpu", "effect": effect}]
+
+
+def _taint_cell(effect: str) -> str:
+    return f"gpu:{effect}" if effect else ""
+
+
+def _feasible(rows: list[NodeRow], newcomer: Json) -> list[str]:
+    nodes = [node(row.name, labels={"disk": row.disk}, taints=_gpu_taints(row.effect)) for row in rows]
+    pods = [sized(f"on-{row.name}", row.requested, nodeName=row.name) for row in rows]
+    return running(*nodes, *pods).schedule(newcomer).feasible
 
 
 @new_exercise("04-feasible", "Which nodes fit?")
 def feasible(dice: Dice) -> Problem | None:
-    cpu, disk = dice.between(600, 1400, 200), dice.pick(["ssd", "hdd"])
+    cpu = dice.between(600, 1400, 200)
+    disk = dice.pick(["ssd", "hdd"])
     rows = [
-        (
-            f"node-{n}",
-            dice.between(2000, 3600, 400),
-            dice.between(200, 1000, 200),
-            dice.pick([disk, disk, "tape"]),
-            dice.pick(["", "", "NoSchedule", "PreferNoSchedule"]),
+        NodeRow(
+            name=f"node-{n}",
+            requested=dice.between(2000, 3600, 400),
+            in_use=dice.between(200, 1000, 200),
+            disk=dice.pick([disk, disk, "tape"]),
+            effect=dice.pick(["", "", "NoSchedule", "PreferNoSchedule"]),
         )
         for n in range(1, 6)
     ]
-
-    def fits(column: int, hard: tuple[str, ...] = ()) -> list[str]:
-        nodes = [
-            node(
-                r[0],
-                labels={"disk": r[3]},
-                taints=_GPU if r[4] in hard else [{"key": "gpu", "effect": r[4]}] * bool(r[4]),
-            )
-            for r in rows
-        ]
-        cluster = running(*nodes, *(sized(f"on-{r[0]}", r[1] if column == 1 else r[2], nodeName=r[0]) for r in rows))
-        return cluster.schedule(sized("new", cpu, nodeSelector={"disk": disk})).feasible
-
-    if not (answer := fits(1)):
+    newcomer = sized("new", cpu, nodeSelector={"disk": disk})
+    answer = _feasible(rows, newcomer)
+    if not answer:
         return None
+    by_usage = _feasible([row._replace(requested=row.in_use) for row in rows], newcomer)
+    untainted = [row.name for row in rows if row.name in answer and not row.effect]
     table = grid(
         ["node", "requested", "in use", "disk", "taint"],
-        [(r[0], f"{r[1]}m", f"{r[2]}m", r[3], r[4] and f"gpu:{r[4]}") for r in rows],
+        [(row.name, f"{row.requested}m", f"{row.in_use}m", row.disk, _taint_cell(row.effect)) for row in rows],
     )
     return Predict(
         question=f"Each node has 4000m. A pod requests {cpu}m, has `nodeSelector: {{disk: {disk}}}` and no "
         f"tolerations. Which nodes pass the filters?{table}",
         answer=answer,
         form="set",
-        choices=[row[0] for row in rows],
+        choices=[row.name for row in rows],
         hints=[
             "Check three things on each node: the taint, the label and the room.",
             "Room is 4000m less what is *requested*.",
         ],
         working=f"A node needs `disk={disk}`, no NoSchedule taint, and at most {4000 - cpu}m requested.",
         mistakes=[
-            Mistake("counting usage instead of requests", fits(2), "The scheduler never looks at what is in use."),
-            Mistake(
-                "PreferNoSchedule filters", fits(1, ("PreferNoSchedule",)), "PreferNoSchedule only lowers a score."
-            ),
+            Mistake("counting usage instead of requests", by_usage, "The scheduler never looks at what is in use."),
+            Mistake("PreferNoSchedule filters", untainted, "PreferNoSchedule only lowers a score."),
         ],
     )
 
 
 @new_exercise("04-message", "Read the message")
 def message(dice: Dice) -> Problem | None:
-    rows = [(f"node-{n}", dice.below(3) == 0, dice.pick([1000, 1000, 4000])) for n in range(1, 7)]
-    decision = running(*(node(name, cpu, taints=_GPU * tainted) for name, tainted, cpu in rows)).schedule(
-        sized("new", 2000)
-    )
-    count = sum(reasons == ["Insufficient cpu"] for reasons in decision.reasons.values())
+    rows = []
+    for number in range(1, 7):
+        effect = "NoSchedule" if dice.below(3) == 0 else ""
+        rows.append((f"node-{number}", effect, dice.pick([1000, 1000, 4000])))
+    nodes = [node(name, cpu, taints=_gpu_taints(effect)) for name, effect, cpu in rows]
+    decision = running(*nodes, release="1.34").schedule(sized("new", 2000))
+
+    # The pod asks only for CPU, so that is what a node lacks if this filter reports it.
+    count = 0
+    for plugin, refusal in decision.filtering.reported():
+        if plugin == "NodeResourcesFit":
+            count += int(refusal.nodes.sum())
     if decision.node or not count:
         return None
-    table = grid(
-        ["node", "taint", "free CPU"], [(name, "gpu:NoSchedule" * tainted, f"{cpu}m") for name, tainted, cpu in rows]
-    )
+    table = grid(["node", "taint", "free CPU"], [(name, _taint_cell(effect), f"{cpu}m") for name, effect, cpu in rows])
     return Predict(
         question="A pod requests 2000m and tolerates nothing. In 1.34 its event says `N Insufficient cpu`. What is "
         f"N?{table}",
@@ -99,7 +111,7 @@ def message(dice: Dice) -> Problem | None:
         mistakes=[
             Mistake(
                 "every reason is counted",
-                sum(cpu < 2000 for _, _, cpu in rows),
+                len([name for name, _, cpu in rows if cpu < 2000]),
                 "A tainted node is counted once, for its taint.",
             )
         ],
@@ -108,7 +120,8 @@ def message(dice: Dice) -> Problem | None:
 
 @new_exercise("04-skew", "Keep the skew")
 def skew(dice: Dice) -> Problem | None:
-    counts, most = {zone: dice.between(0, 4) for zone in "abc"}, dice.between(1, 2)
+    counts = {zone: dice.between(0, 4) for zone in "abc"}
+    most = dice.between(1, 2)
     spread = [
         {
             "maxSkew": most,
@@ -117,40 +130,36 @@ def skew(dice: Dice) -> Problem | None:
             "labelSelector": {"matchLabels": {"app": "web"}},
         }
     ]
-    pods = [
-        pod(f"{zone}{n}", labels={"app": "web"}, nodeName=zone) for zone, count in counts.items() for n in range(count)
-    ]
+    pods = []
+    for zone, count in counts.items():
+        pods += [pod(f"{zone}{n}", labels={"app": "web"}, nodeName=zone) for n in range(count)]
     cluster = running(*(node(zone, labels={ZONE: zone}) for zone in counts), *pods)
     low = min(counts.values())
+    within_skew_already = [zone for zone, count in counts.items() if count - low <= most]
     return Predict(
         question=f"Zones a, b and c hold {listed(counts.values())} `web` pods. One more arrives, with a zone spread "
-        "constraint of "
-        f"`maxSkew: {most}` and `DoNotSchedule`. Which zones may take it?",
+        f"constraint of `maxSkew: {most}` and `DoNotSchedule`. Which zones may take it?",
         answer=cluster.schedule(pod("new", labels={"app": "web"}, topologySpreadConstraints=spread)).feasible,
         form="set",
         choices=list(counts),
         hints=["Add the new pod to a zone, then compare that zone with the emptiest."],
         working=f"The emptiest zone has {low}. A zone passes if its count + 1 − {low} is at most {most}.",
-        mistakes=[
-            Mistake(
-                "forgetting the new pod", [z for z, n in counts.items() if n - low <= most], "Count the new pod too."
-            )
-        ],
+        mistakes=[Mistake("forgetting the new pod", within_skew_already, "Count the new pod too.")],
     )
 
 
 @new_exercise("04-place", "Get onto the GPU node")
 def place(dice: Dice) -> Problem:
-    key, value = dice.pick(["gpu", "dedicated", "team"]), dice.pick(["ml", "video", "render"])
+    key = dice.pick(["gpu", "dedicated", "team"])
+    value = dice.pick(["ml", "video", "render"])
     toleration = [{"key": key, "value": value, "effect": "NoSchedule"}]
 
-    def manifest(**spec: object) -> str:
-        return text(sized("train", 500, **spec))  # type: ignore[arg-type]
+    def manifest(**spec: Any) -> str:
+        return text(sized("train", 500, **spec))
 
     return Fix(
         question=f"`big` has the taint `{key}={value}:NoSchedule` and the label `pool: {value}`. Two emptier nodes "
-        "have "
-        "neither. Add to the pod's spec, without naming the node.",
+        "have neither. Add to the pod's spec, without naming the node.",
         context=text(
             node("a"),
             node("b"),
@@ -174,6 +183,8 @@ def place(dice: Dice) -> Problem:
 
 @new_exercise("04-write-sample", "Write the sampling rule")
 def write_sample(dice: Dice) -> Problem:
+    inputs = [(dice.between(500, 3000, 250),), (3,), (99,), (150,), (9000,)]
+    inputs += [(dice.between(100, 6000),) for _ in range(20)]
     return write(
         "enough(nodes)",
         "Return how many feasible nodes the scheduler looks for, by default, in a cluster of this size. "
@@ -185,14 +196,7 @@ def write_sample(dice: Dice) -> Problem:
         percent = max(50 - nodes // 125, 5)
         return max(nodes * percent // 100, 100)
         """,
-        [
-            (dice.between(500, 3000, 250),),
-            (3,),
-            (99,),
-            (150,),
-            (9000,),
-            *((dice.between(100, 6000),) for _ in range(20)),
-        ],
+        inputs,
         nodes_to_find,
         [
             "Work out the percentage first, with `//` and `max`.",

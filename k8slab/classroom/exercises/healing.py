@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    deployment,
-    grid,
-    names,
-    node,
-    pod,
-    running,
-    text,
-    told,
-)
+import math
+
+from k8slab.classroom.authoring import Json, deployment, grid, names, node, pod, running, text, told
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.controllers.replica_set import COST
@@ -23,16 +15,19 @@ _UNREACHABLE = {"key": "node.kubernetes.io/unreachable", "operator": "Exists", "
 
 @new_exercise("11-rollout", "The first step of a rollout")
 def rollout(dice: Dice) -> Problem:
-    replicas, surge, unavailable = dice.between(5, 14), dice.pick([10, 25, 30]), dice.pick([25, 30, 50])
+    replicas = dice.between(5, 14)
+    surge = dice.pick([10, 25, 30])
+    unavailable = dice.pick([25, 30, 50])
     strategy = {"rollingUpdate": {"maxSurge": f"{surge}%", "maxUnavailable": f"{unavailable}%"}}
     cluster = running(node(), deployment(replicas, pod("web", notes={"startup": "10s"}), strategy=strategy))
     cluster.run("10s")
     cluster.set_image("web", "app:2")
+    new_pods = [replica for replica in cluster.pods if replica.containers[0].image == "app:2"]
     return Predict(
         question=f"A Deployment has {replicas} ready pods, `maxSurge: {surge}%` and `maxUnavailable: "
         f"{unavailable}%`. You change "
         "its image, and no new pod ever gets ready. How many new pods are made?",
-        answer=sum(each.containers[0].image == "app:2" for each in cluster.pods),
+        answer=len(new_pods),
         form="number",
         hints=[
             "The surge rounds up, and the unavailable number rounds down.",
@@ -43,7 +38,7 @@ def rollout(dice: Dice) -> Problem:
         mistakes=[
             Mistake(
                 "only the surge makes new pods",
-                -(-surge * replicas // 100),
+                math.ceil(surge * replicas / 100),
                 "Old pods are removed at once too, which makes more room.",
             )
         ],
@@ -52,55 +47,55 @@ def rollout(dice: Dice) -> Problem:
 
 @new_exercise("11-scale-down", "Which pod goes?")
 def scale_down(dice: Dice) -> Problem:
-    kinds = dice.shuffled(
-        [
-            ("Running", True, 0),
-            ("Running", True, -5),
-            ("Running", True, 10),
-            dice.pick([("Running", False, 20), ("Running", True, 5)]),
-        ]
-    )
-    rows = dict(zip(names(dice, 4), kinds, strict=True))
-    pods = [pod(name, labels={"app": "web"}, nodeName="node-1") for name in rows]
-    for manifest, (phase, ready, cost) in zip(pods, rows.values(), strict=True):
+    # Whether each pod is ready, and its cost.
+    fourth = dice.pick([(False, 20), (True, 5)])
+    states = dice.shuffled([(True, 0), (True, -5), (True, 10), fourth])
+    costs = {}
+    pods = []
+    rows = []
+    for name, (ready, cost) in zip(names(dice, 4), states, strict=True):
+        manifest = pod(name, labels={"app": "web"}, nodeName="node-1")
         manifest["metadata"]["annotations"] = {COST: str(cost)}
-        manifest["status"] = {"phase": phase, "conditions": [{"type": "Ready", "status": str(ready)}]}
+        manifest["status"] = {"phase": "Running", "conditions": [{"type": "Ready", "status": str(ready)}]}
+        pods.append(manifest)
+        rows.append((name, "yes" if ready else "no", cost))
+        costs[name] = cost
     cluster = running(node(), *pods, deployment(4, pod("web")) | {"kind": "ReplicaSet"})
     cluster.scale("web", 2)
+    cheapest_first = sorted(costs, key=lambda name: costs[name])
     return Predict(
         question="A ReplicaSet is scaled from 4 to 2. Which pods are deleted?"
-        + grid(
-            ["pod", "ready", "pod-deletion-cost"],
-            [(name, "yes" if ready else "no", cost) for name, (_, ready, cost) in rows.items()],
-        ),
-        answer=[each.name for each in cluster.pods if each.terminating],
+        + grid(["pod", "ready", "pod-deletion-cost"], rows),
+        answer=[replica.name for replica in cluster.pods if replica.terminating],
         form="set",
-        choices=list(rows),
+        choices=list(costs),
         hints=["A pod that is not ready goes before any that is.", "Then the lower cost goes first."],
         working="Not ready comes first, whatever its cost. Among the ready pods, the cheapest go.",
-        mistakes=[
-            Mistake(
-                "cost comes first",
-                sorted(rows, key=lambda name: rows[name][2])[:2],
-                "Readiness is compared before cost.",
-            )
-        ],
+        mistakes=[Mistake("cost comes first", cheapest_first[:2], "Readiness is compared before cost.")],
     )
 
 
 def _loss(seconds: int | None) -> Json:
-    return deployment(
-        1, pod("web", tolerations=[{**_UNREACHABLE, "tolerationSeconds": seconds}] * (seconds is not None))
-    )
+    """A Deployment whose pod tolerates the loss of its node for so long. With None, it states no toleration."""
+    tolerations = []
+    if seconds is not None:
+        tolerations.append({**_UNREACHABLE, "tolerationSeconds": seconds})
+    return deployment(1, pod("web", tolerations=tolerations))
 
 
 @new_exercise("11-lost", "How long is it down?")
 def lost(dice: Dice) -> Problem:
-    seconds, release = dice.pick([None, *range(20, 200, 20)]), dice.pick(["1.34", "1.34", "1.16"])
+    seconds = dice.pick([None, *range(20, 200, 20)])
+    release = dice.pick(["1.34", "1.34", "1.16"])
     cluster = running(node("a"), node("b"), _loss(seconds), release=release)
     cluster.fail(cluster.pod("web").node_name)
     events = cluster.run("10m")
-    own = f"tolerates `unreachable` for {seconds} seconds" if seconds else "states no tolerations"
+    if seconds is None:
+        tolerated = 300
+        own = "states no tolerations"
+    else:
+        tolerated = seconds
+        own = f"tolerates `unreachable` for {seconds} seconds"
     return Predict(
         question=f"In {release}, a node stops just after a heartbeat. A Deployment's pod on it {own}. How long until "
         "its replacement is made?",
@@ -112,9 +107,7 @@ def lost(dice: Dice) -> Problem:
         ],
         working=told(events.only("NodeNotReady", "TaintManagerEviction", "SuccessfulCreate")),
         mistakes=[
-            Mistake(
-                "forgetting the missed heartbeats", seconds or 300, "The toleration starts only when the taint is set."
-            )
+            Mistake("forgetting the missed heartbeats", tolerated, "The toleration starts only when the taint is set.")
         ],
     )
 

@@ -2,19 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    amounts,
-    container,
-    grid,
-    names,
-    node,
-    pod,
-    running,
-    sized,
-    text,
-    write,
-)
+from k8slab.classroom.authoring import Json, amounts, container, grid, names, node, pod, running, sized, text, write
 from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.core.cgroups.oom import OomRanking
@@ -29,16 +17,16 @@ def _kernel(capacity: int, *pods: Json, release: str = DEFAULT_RELEASE) -> OomRa
 
 
 def _adjustment(request: int, capacity: int) -> int:
-    return next(
-        p.adjust
-        for p in _kernel(capacity, sized("p", 100, request, nodeName="node-1")).processes
-        if p.container == "app"
-    )
+    """A Burstable container's oom_score_adj in 1.34, from MiB."""
+    manifest = sized("p", 100, request, nodeName="node-1")
+    ranking = _kernel(capacity, manifest, release="1.34")
+    return next(process.adjust for process in ranking.processes if process.container == "app")
 
 
 @new_exercise("09-adjust", "Work out oom_score_adj")
 def adjust(dice: Dice) -> Problem:
-    capacity, asked = dice.pick([4000, 8000, 10_000]), dice.between(200, 1800, 200)
+    capacity = dice.pick([4000, 8000, 10_000])
+    asked = dice.between(200, 1800, 200)
     return Predict(
         question=f"A container in a Burstable pod requests {asked}Mi and is limited to {2 * asked}Mi. The node has "
         f"{capacity}Mi. What is its `oom_score_adj`?",
@@ -52,38 +40,37 @@ def adjust(dice: Dice) -> Problem:
 
 @new_exercise("09-victim", "Whom does the kernel kill?")
 def victim(dice: Dice) -> Problem | None:
-    rows = [(name, dice.pick([0, 500, 1000, 2000, 3000]), dice.between(300, 3000, 300)) for name in names(dice, 3)]
-    found = _kernel(10_000, *(sized(name, 0, asked, notes={"usage": f"memory={used}Mi"}) for name, asked, used in rows))
-    first, second = found.processes[:2]
-    if first.score(found.limit) - second.score(found.limit) < 5 or not first.pod:
+    asked = {}
+    used = {}
+    for name in names(dice, 3):
+        asked[name] = dice.pick([0, 500, 1000, 2000, 3000])
+        used[name] = dice.between(300, 3000, 300)
+    pods = [sized(name, 0, asked[name], notes={"usage": f"memory={used[name]}Mi"}) for name in asked]
+    ranking = _kernel(10_000, *pods)
+    first, second = ranking.processes[:2]
+    lead = first.score(ranking.limit) - second.score(ranking.limit)
+    if lead < 5 or not first.pod:  # too close to call on paper, or one of the host's programs
         return None
+    rows = []
+    for name in asked:
+        request = f"{asked[name]}Mi" if asked[name] else "nothing"
+        rows.append((name, request, f"{used[name]}Mi"))
+    scores = [(process.name, process.adjust, round(process.score(ranking.limit))) for process in ranking.processes]
+    biggest = max(used, key=lambda name: used[name])
+    least_asked = min(asked, key=lambda name: asked[name])
     return Predict(
         question="A node of 10000Mi runs out of memory. Each pod has one process and no limits. Which pod's is killed?"
-        + grid(
-            ["pod", "requests", "uses"],
-            [(name, f"{asked}Mi" if asked else "nothing", f"{used}Mi") for name, asked, used in rows],
-        ),
+        + grid(["pod", "requests", "uses"], rows),
         answer=first.pod.name,
-        choices=[name for name, _, _ in rows],
+        choices=list(asked),
         hints=[
             "Find each `oom_score_adj`.",
             "Add what the process uses, in thousandths of the node. The highest goes.",
         ],
-        working=grid(
-            ["process", "oom_score_adj", "score"],
-            [(p.name, p.adjust, round(p.score(found.limit))) for p in found.processes[:3]],
-        ),
+        working=grid(["process", "oom_score_adj", "score"], scores[:3]),
         mistakes=[
-            Mistake(
-                "the biggest is killed",
-                max(rows, key=lambda row: row[2])[0],
-                "The adjustment counts as well as the size.",
-            ),
-            Mistake(
-                "ranking by QoS class",
-                min(rows, key=lambda row: row[1])[0],
-                "The size counts as well as the adjustment.",
-            ),
+            Mistake("the biggest is killed", biggest, "The adjustment counts as well as the size."),
+            Mistake("ranking by QoS class", least_asked, "The size counts as well as the adjustment."),
         ],
     )
 
@@ -91,11 +78,11 @@ def victim(dice: Dice) -> Problem | None:
 @new_exercise("09-back-off", "The wait to restart")
 def wait(dice: Dice) -> Problem:
     crashes = dice.between(3, 9)
+    waits = [back_off(crash) for crash in range(1, crashes + 1)]
     return Predict(
         question=f"A container crashes as soon as it starts. It has just crashed {crashes} times in a row. How long "
-        "has it "
-        "waited in all, by the time that it next starts?",
-        answer=sum(waits := [back_off(n) for n in range(1, crashes + 1)]),
+        "has it waited in all, by the time that it next starts?",
+        answer=sum(waits),
         form="seconds",
         hints=["The first restart is immediate. The second waits 10 seconds.", "Each wait doubles, up to 300 seconds."],
         working=" + ".join(map(str, waits)) + " seconds.",
@@ -105,7 +92,8 @@ def wait(dice: Dice) -> Problem:
 
 @new_exercise("09-limit", "Stop the OOM kills")
 def limit(dice: Dice) -> Problem:
-    used, cache = dice.between(300, 900, 50), dice.between(400, 800, 100)
+    used = dice.between(300, 900, 50)
+    cache = dice.between(400, 800, 100)
 
     def manifest(request: int, most: int) -> str:
         notes = {"usage": f"memory={used}Mi, cache={cache}Mi"}
@@ -141,16 +129,13 @@ def limit(dice: Dice) -> Problem:
 
 @new_exercise("09-write-adjust", "Write the adjustment")
 def write_adjust(dice: Dice) -> Problem:
+    inputs = [(dice.between(100, 4000, 100), 8000), (0, 8000), (7999, 8000)]
+    inputs += [(dice.between(1, 4096), dice.pick([4096, 16_384])) for _ in range(4)]
     return write(
         "adjustment(request, capacity)",
         "Return a Burstable container's `oom_score_adj` in 1.34. Both arguments are in MiB.",
         "return min(max(1000 - 1000 * request // capacity, 3), 999)",
-        [
-            (dice.between(100, 4000, 100), 8000),
-            (0, 8000),
-            (7999, 8000),
-            *((dice.between(1, 4096), dice.pick([4096, 16_384])) for _ in range(4)),
-        ],
+        inputs,
         _adjustment,
         [
             "1000, less the request in thousandths of the node.",

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    container,
-    names,
-    pod,
-    shown,
-    text,
-    told,
-)
+from typing import Any
+
+from k8slab.classroom.authoring import Json, container, names, pod, shown, text, told
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.questions.without_cluster import kill, sandbox
@@ -18,44 +12,44 @@ from k8slab.core.namespaces.sandbox import KINDS
 from k8slab.support.dice import Dice
 
 
-def _two(dice: Dice, **spec: object) -> tuple[str, str, Json]:
+def _two(dice: Dice, **spec: Any) -> tuple[str, str, Json]:
     first, second = names(dice, 2)
-    return first, second, pod("shop", container(first), container(second), **spec)  # type: ignore[arg-type]
+    return first, second, pod("shop", container(first), container(second), **spec)
 
 
 @new_exercise("02-shared", "What do they share?")
 def shared(dice: Dice) -> Problem:
-    flags = dice.pick([[], ["shareProcessNamespace"], ["hostPID"]]) + dice.pick([[], ["hostNetwork"], ["hostIPC"]])
-    first, second, manifest = _two(dice, **dict.fromkeys(flags, True))
-    found = sandbox(manifest)
+    pid_flags = dice.pick([[], ["shareProcessNamespace"], ["hostPID"]])
+    other_flags = dice.pick([[], ["hostNetwork"], ["hostIPC"]])
+    first, second, manifest = _two(dice, **dict.fromkeys(pid_flags + other_flags, True))
+    namespaces = sandbox(manifest)
     return Predict(
         question=f"Which of the namespaces {', '.join(KINDS)} do `{first}` and `{second}` have in "
         f"common?{shown(manifest)}",
-        answer=[kind for kind in KINDS if found.holder(first, kind) == found.holder(second, kind)],
+        answer=[kind for kind in KINDS if namespaces.holder(first, kind) == namespaces.holder(second, kind)],
         form="set",
         choices=KINDS,
         hints=[
             "Pause holds three namespaces for every pod.",
             "Two containers that both use the host's namespace share it too.",
         ],
-        working=str(found),
+        working=str(namespaces),
         mistakes=[Mistake("a pod shares everything", KINDS, "Each container always has its own mounts.")],
     )
 
 
 @new_exercise("02-pid-1", "Who is PID 1?")
 def pid_1(dice: Dice) -> Problem:
-    first, second, manifest = _two(
-        dice, **{dice.pick(["shareProcessNamespace", "hostPID", "hostNetwork", "hostIPC"]): True}
-    )
-    found = sandbox(manifest).ps(second)
+    flag = dice.pick(["shareProcessNamespace", "hostPID", "hostNetwork", "hostIPC"])
+    first, second, manifest = _two(dice, **{flag: True})
+    listing = sandbox(manifest).ps(second)
     return Predict(
         question=f"You run `ps` in `{second}`. Each container's process has the container's name. Which is PID "
         f"1?{shown(manifest)}",
-        answer=found.processes[0].name,
+        answer=listing.processes[0].name,
         choices=[first, second, "pause", "systemd"],
         hints=["Whose PID namespace is this container in?", "Only `shareProcessNamespace` and `hostPID` change that."],
-        working=told(found),
+        working=told(listing),
         mistakes=[Mistake("pause is the parent", "pause", "Pause is PID 1 to them only with `shareProcessNamespace`.")],
     )
 
@@ -85,7 +79,8 @@ def killed(dice: Dice) -> Problem:
 
 @new_exercise("02-ports", "Two listeners")
 def ports(dice: Dice) -> Problem:
-    (first, second), port = names(dice, 2), dice.between(8000, 8090, 10)
+    first, second = names(dice, 2)
+    port = dice.between(8000, 8090, 10)
 
     def manifest(declared: int, opened: int) -> str:
         notes = {f"listen.{first}": str(port), f"listen.{second}": str(opened)}
@@ -119,14 +114,14 @@ def ports(dice: Dice) -> Problem:
 
 @new_exercise("02-volume", "Pass a file")
 def volume(dice: Dice) -> Problem:
-    (app,), written, wanted = (
-        names(dice, 1),
-        dice.pick(["/var/log", "/out", "/data"]),
-        dice.pick(["/in", "/logs", "/mnt/app"]),
-    )
+    (app,) = names(dice, 1)
+    written = dice.pick(["/var/log", "/out", "/data"])
+    wanted = dice.pick(["/in", "/logs", "/mnt/app"])
 
     def manifest(path: str | None) -> str:
-        reader = container("shipper") | ({"volumeMounts": [{"name": "logs", "mountPath": path}]} if path else {})
+        reader = container("shipper")
+        if path:
+            reader["volumeMounts"] = [{"name": "logs", "mountPath": path}]
         writer = container(app, volumeMounts=[{"name": "logs", "mountPath": written}])
         return text(pod("shop", writer, reader, volumes=[{"name": "logs", "emptyDir": {}}]))
 

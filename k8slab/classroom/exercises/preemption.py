@@ -8,12 +8,12 @@ from k8slab.classroom.authoring import (
     names,
     node,
     pod,
+    priority_class,
     ranked,
     running,
     shown,
     sized,
     text,
-    thing,
     write,
 )
 from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
@@ -25,17 +25,19 @@ Resident = tuple[str, int, int]  # name, priority, millicores
 
 
 def _arrives(cpu: int, priority: int, by_node: dict[str, list[Resident]]) -> Decision:
-    pods = [
-        sized(name, size, nodeName=where, priorityClassName=ranked(level))
-        for where, own in by_node.items()
-        for name, level, size in own
-    ]
-    levels = [priority, *(level for own in by_node.values() for _, level, _ in own)]
+    """What the scheduler decides for a new pod, on nodes of 4000m with these residents."""
+    pods = []
+    levels = [priority]
+    for where, residents in by_node.items():
+        for name, level, size in residents:
+            pods.append(sized(name, size, nodeName=where, priorityClassName=ranked(level)))
+            levels.append(level)
     cluster = running(*map(node, by_node), *classes(levels), *pods)
     return cluster.schedule(sized("new", cpu, priorityClassName=ranked(priority)))
 
 
 def _residents(dice: Dice) -> list[Resident]:
+    """Four pods that fill 4000m, each with its own priority."""
     cuts = sorted(dice.shuffled(range(500, 4000, 500))[:3])
     sizes = [high - low for low, high in zip([0, *cuts], [*cuts, 4000], strict=True)]
     return list(zip(names(dice, 4), dice.shuffled(range(10, 100, 10)), sizes, strict=False))
@@ -44,32 +46,36 @@ def _residents(dice: Dice) -> list[Resident]:
 @new_exercise("06-priority", "Which priority?")
 def priority(dice: Dice) -> Problem:
     low, usual, high = sorted(dice.shuffled(range(100, 1000, 100))[:3])
-    known = [
-        thing("PriorityClass", name, "scheduling.k8s.io/v1", value=value)
-        for name, value in (("low", low), ("usual", usual), ("high", high))
-    ]
-    known[1] |= {"globalDefault": True} if dice.below(4) else {}
+    known = [priority_class("low", low), priority_class("usual", usual), priority_class("high", high)]
+    if dice.below(4) > 0:
+        known[1]["globalDefault"] = True
     manifest = pod("web", priorityClassName=dice.pick(["", "", "", "low"]))
     stored = running(node(), *known).admit(manifest).stored()
+    if stored.priority_class:
+        working = f"Its class is `{stored.priority_class}`."
+    else:
+        working = "It names no class, and there is no default."
     return Predict(
         question=f"What is `spec.priority` once the pod is stored?{shown(*known[:2], manifest)}",
         answer=stored.priority,
         form="number",
         hints=["Does the pod name a class?", "If not, is any class the global default?"],
-        working=f"Its class is `{stored.priority_class}`."
-        if stored.priority_class
-        else "It names no class, and there is no default.",
+        working=working,
         mistakes=[Mistake("no class means zero", 0, "Look for a named class, or one with `globalDefault`.")],
     )
 
 
 @new_exercise("06-victims", "Who is removed?")
 def victims(dice: Dice) -> Problem | None:
-    residents, cpu = _residents(dice), dice.between(1000, 2500, 500)
+    residents = _residents(dice)
+    cpu = dice.between(1000, 2500, 500)
     decision = _arrives(cpu, 100, {"node-1": residents})
-    lowest_first, freed = [], 0
+    lowest_first = []
+    freed = 0
     for name, _, size in sorted(residents, key=lambda resident: resident[1]):
-        lowest_first += [name] * (freed < cpu)
+        if freed >= cpu:
+            break
+        lowest_first.append(name)
         freed += size
     return Predict(
         question=f"These pods fill a node of 4000m. A pod of priority 100 requests {cpu}m. Which pods are its victims?"
@@ -93,23 +99,23 @@ def victims(dice: Dice) -> Problem | None:
 @new_exercise("06-node", "Which node is nominated?")
 def nominated(dice: Dice) -> Problem | None:
     pool = iter(dice.shuffled(names(dice, 9)))
-    by_node = {
-        where: [
-            (next(pool), dice.between(10, 40, 10), size)
-            for size in dice.pick([[4000], [2000, 2000], [1000, 1000, 2000]])
-        ]
-        for where in "abc"
-    }
+    by_node = {}
+    for where in "abc":
+        sizes = dice.pick([[4000], [2000, 2000], [1000, 1000, 2000]])
+        by_node[where] = [(next(pool), dice.between(10, 40, 10), size) for size in sizes]
     decision = _arrives(4000, 100, by_node)
-    if not decision.preemption or decision.preemption.rungs[-1][0] == "chance":
+    if not decision.preemption:
         return None
+    deciding_rung, _ = decision.preemption.rungs[-1]
+    if deciding_rung == "chance":
+        return None
+    rows = []
+    for where, residents in by_node.items():
+        levels = [str(level) for _, level, _ in residents]
+        rows.append((where, ", ".join(levels)))
     return Predict(
         question="A pod of priority 100 needs a whole node, and there are no disruption budgets. Which node is "
-        "nominated?"
-        + grid(
-            ["node", "priorities of its pods"],
-            [(where, ", ".join(str(level) for _, level, _ in own)) for where, own in by_node.items()],
-        ),
+        "nominated?" + grid(["node", "priorities of its pods"], rows),
         answer=decision.preemption.node,
         choices=list(by_node),
         hints=[
@@ -129,10 +135,11 @@ def nominated(dice: Dice) -> Problem | None:
 
 @new_exercise("06-protect", "Protect a pod, and harm nobody")
 def protect(dice: Dice) -> Problem:
-    rush, (name,) = dice.between(200, 900, 100), names(dice, 1)
+    rush = dice.between(200, 900, 100)
+    (name,) = names(dice, 1)
 
     def manifest(value: int, **more: str) -> str:
-        return text(thing("PriorityClass", "steady", "scheduling.k8s.io/v1", value=value, **more))
+        return text(priority_class("steady", value, **more))
 
     def arrival(who: str, where: str, level: str) -> str:
         return text(sized(who, 3000, nodeSelector={"kubernetes.io/hostname": where}, priorityClassName=level))
@@ -170,6 +177,10 @@ def protect(dice: Dice) -> Problem:
 
 @new_exercise("06-write-reprieve", "Write the reprieve")
 def write_reprieve(dice: Dice) -> Problem:
+    inputs = []
+    for _ in range(6):
+        pods = [list(resident) for resident in _residents(dice)]
+        inputs.append((pods, dice.between(500, 3000, 500)))
     return write(
         "victims(pods, needed)",
         "`pods` lists `[name, priority, millicores]` for a full node of 4000m. All rank below the newcomer, which "
@@ -183,7 +194,7 @@ def write_reprieve(dice: Dice) -> Problem:
                 gone.append(name)
         return sorted(gone)
         """,
-        [([list(each) for each in _residents(dice)], dice.between(500, 3000, 500)) for _ in range(6)],
+        inputs,
         lambda pods, needed: sorted(_arrives(needed, 100, {"node-1": pods}).victims),
         [
             "Go through the pods from the highest priority down.",

@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    Json,
-    amounts,
-    container,
-    pod,
-    shown,
-    text,
-    told,
-    write,
-)
+from k8slab.classroom.authoring import Json, amounts, container, pod, shown, text, told, write
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.questions.without_cluster import qos_class, requests
@@ -22,10 +13,8 @@ from k8slab.support.dice import Dice
 
 @new_exercise("03-bytes", "Count the bytes")
 def count_bytes(dice: Dice) -> Problem:
-    number, (unit, twin) = (
-        dice.between(2, 9),
-        dice.pick([("M", "Mi"), ("M", "Mi"), ("k", "Ki"), ("Ki", "k"), ("Mi", "M")]),
-    )
+    number = dice.between(2, 9)
+    unit, twin = dice.pick([("M", "Mi"), ("M", "Mi"), ("k", "Ki"), ("Ki", "k"), ("Mi", "M")])
     return Predict(
         question=f"A container has `memory: {number}{unit}`. How many bytes is that?",
         answer=Quantity.parse(f"{number}{unit}").value,
@@ -44,19 +33,20 @@ def count_bytes(dice: Dice) -> Problem:
 
 @new_exercise("03-class", "Name the class")
 def name_the_class(dice: Dice) -> Problem:
-    both, half = amounts(dice.between(200, 900, 100), dice.pick([256, 512])), amounts(100, 128)
+    both = amounts(dice.between(200, 900, 100), dice.pick([256, 512]))
+    half = amounts(100, 128)
     shapes = [(both, both), (None, both), (None, both), (half, both), (None, {"memory": both["memory"]}), (None, None)]
     first = dice.pick(shapes)
     second = dice.pick([first, first, (None, None)])
     manifest = pod("shop", container("app", *first), initContainers=[container("setup", *second)])
-    found = qos_class(manifest)
+    verdict = qos_class(manifest)
     alone = qos_class(pod("shop", container("app", *first))).name
     return Predict(
         question=f"Which QoS class does this pod get?{shown(manifest)}",
-        answer=found.name,
+        answer=verdict.name,
         choices=CLASSES,
         hints=["A limit with no request is also the request.", "Every container counts, init containers too."],
-        working=str(found),
+        working=str(verdict),
         mistakes=[
             Mistake("ignoring init containers", alone, "The init container counts too."),
             Mistake("a missing request is zero", "Burstable", "A limit with no request is copied into the request."),
@@ -66,24 +56,25 @@ def name_the_class(dice: Dice) -> Problem:
 
 @new_exercise("03-effective", "What does the pod hold?")
 def effective(dice: Dice) -> Problem:
-    app, helper, setup, sidecar = (
-        dice.between(low, high, 100) for low, high in ((200, 600), (100, 400), (400, 1200), (100, 300))
-    )
+    app = dice.between(200, 600, 100)
+    helper = dice.between(100, 400, 100)
+    setup = dice.between(400, 1200, 100)
+    sidecar = dice.between(100, 300, 100)
     init = [container("proxy", amounts(sidecar), restartPolicy="Always"), container("setup", amounts(setup))]
     manifest = pod(
         "shop", container("app", amounts(app)), container("helper", amounts(helper)), initContainers=dice.shuffled(init)
     )
-    found = requests(manifest)
+    held = requests(manifest)
     return Predict(
         question=f"How much CPU does the scheduler set aside for this pod?{shown(manifest)}",
-        answer=found["cpu"],
+        answer=held["cpu"],
         form="cpu",
         hints=[
             "Find each moment of the pod's life, and who runs in it.",
             "A sidecar runs beside everything that starts after it.",
             "Take the largest moment.",
         ],
-        working=told(found),
+        working=told(held),
         mistakes=[
             Mistake(
                 "summing init containers",
@@ -97,13 +88,15 @@ def effective(dice: Dice) -> Problem:
 
 @new_exercise("03-guaranteed", "Make it Guaranteed")
 def guaranteed(dice: Dice) -> Problem:
-    cpu, memory = dice.between(300, 900, 100), dice.between(256, 1024, 256)
+    cpu = dice.between(300, 900, 100)
+    memory = dice.between(256, 1024, 256)
     small = amounts(dice.between(50, 150, 50), 64)
 
     def manifest(app: Json | None, app_limits: Json | None, log_limits: Json | None) -> str:
         return text(pod("shop", container("app", app, app_limits), container("log", small, log_limits)))
 
-    asked, limits = amounts(cpu, memory), amounts(2 * cpu, memory)
+    asked = amounts(cpu, memory)
+    limits = amounts(2 * cpu, memory)
     return Fix(
         question="Change the resources so that this pod is Guaranteed, and takes no more of a node than it does now.",
         start=manifest(asked, limits, None),
@@ -137,20 +130,28 @@ def guaranteed(dice: Dice) -> Problem:
 
 @new_exercise("03-write-class", "Write the class rule")
 def write_class(dice: Dice) -> Problem:
-    def some() -> dict[str, dict[str, int]]:
-        limits = {resource: 2 for resource in ("cpu", "memory") if dice.below(4)}
-        return {
-            "requests": {r: dice.pick([1, 2, 2, 2]) for r in ("cpu", "memory") if r in limits or dice.below(2)},
-            "limits": limits,
-        }
+    def some_container() -> Json:
+        limits = {}
+        for resource in ("cpu", "memory"):
+            if dice.below(4) > 0:
+                limits[resource] = 2
+        asked = {}
+        for resource in ("cpu", "memory"):
+            if resource in limits or dice.below(2) > 0:  # after defaulting, a limit never lacks its request
+                asked[resource] = dice.pick([1, 2, 2, 2])
+        return {"requests": asked, "limits": limits}
 
     def model(containers: list[Json]) -> str:
-        return qos_class(
-            pod("p", *(container(f"c{n}", c["requests"], c["limits"]) for n, c in enumerate(containers)))
-        ).name
+        specs = [container(f"c{n}", own["requests"], own["limits"]) for n, own in enumerate(containers)]
+        return qos_class(pod("p", *specs)).name
 
     empty: Json = {"requests": {}, "limits": {}}
     pinned = {side: {"cpu": 2, "memory": 2} for side in ("requests", "limits")}
+    inputs = [([some_container()],), ([empty],), ([pinned, empty],), ([pinned, pinned],)]
+    for _ in range(10):
+        two = [some_container(), some_container()]
+        count = dice.between(1, 2)
+        inputs.append((two[:count],))
     return write(
         "qos(containers)",
         "Each container is a dict of `requests` and `limits`, after defaulting. Return the class.",
@@ -161,13 +162,7 @@ def write_class(dice: Dice) -> Problem:
             return "Guaranteed"
         return "Burstable"
         """,
-        [
-            ([some()],),
-            ([empty],),
-            ([pinned, empty],),
-            ([pinned, pinned],),
-            *(([some(), some()][: dice.between(1, 2)],) for _ in range(10)),
-        ],
+        inputs,
         model,
         [
             "Test for BestEffort first: nothing is set anywhere.",

@@ -2,44 +2,42 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    deployment,
-    grid,
-    node,
-    running,
-    sized,
-    text,
-    write,
-)
+from typing import Any
+
+from k8slab.classroom.authoring import deployment, grid, node, running, sized, text, write
 from k8slab.classroom.problem import Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.cluster.cluster import Cluster
 from k8slab.core.scheduler.plugins.node_resources_fit import least_allocated
-from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.support.dice import Dice
 
 
-def _loaded(loads: dict[str, tuple[int, int]], release: str = DEFAULT_RELEASE) -> Cluster:
+def _loaded(loads: dict[str, tuple[int, int]], release: str) -> Cluster:
     """Nodes of 4000m and 8000Mi, with so much requested on each."""
     pods = [sized(f"on-{name}", *load, nodeName=name) for name, load in loads.items()]
     return running(*(node(name, 4000, 8000) for name in loads), *pods, release=release)
 
 
 def _one_node(dice: Dice, release: str) -> tuple[str, dict[str, int], tuple[int, int], tuple[int, int]]:
-    before, asked = (
-        (dice.between(400, 2400, 200), dice.between(800, 4800, 400)),
-        (dice.between(200, 1000, 200), dice.between(400, 2000, 400)),
-    )
-    scores = _loaded({"a": before, "b": (100, 100)}, release).schedule(sized("new", *asked)).scores["a"]
-    story = f"A node has 4000m and 8000Mi. Its pods request {before[0]}m and {before[1]}Mi."
-    story += f" A new pod requests {asked[0]}m and {asked[1]}Mi."
-    return story, scores, before, (before[0] + asked[0], before[1] + asked[1])
+    """A node and a new pod in words, the node's scores, and its CPU and memory requested before and after."""
+    held_cpu = dice.between(400, 2400, 200)
+    held_memory = dice.between(800, 4800, 400)
+    new_cpu = dice.between(200, 1000, 200)
+    new_memory = dice.between(400, 2000, 400)
+    before = (held_cpu, held_memory)
+    after = (held_cpu + new_cpu, held_memory + new_memory)
+    cluster = _loaded({"a": before, "b": (100, 100)}, release)  # a lone node would not be scored
+    scores = cluster.schedule(sized("new", new_cpu, new_memory)).scores["a"]
+    story = f"A node has 4000m and 8000Mi. Its pods request {held_cpu}m and {held_memory}Mi."
+    story += f" A new pod requests {new_cpu}m and {new_memory}Mi."
+    return story, scores, before, after
 
 
 @new_exercise("05-least", "Least allocated, by hand")
 def least(dice: Dice) -> Problem:
-    story, scores, before, (cpu, memory) = _one_node(dice, "1.34")
-    free = (4000 - cpu) // 40, (8000 - memory) // 80
+    story, scores, (held_cpu, held_memory), (cpu, memory) = _one_node(dice, "1.34")
+    free_cpu = (4000 - cpu) // 40  # in percent
+    free_memory = (8000 - memory) // 80
     return Predict(
         question=f"{story} What does NodeResourcesFit score in 1.34?",
         answer=scores["NodeResourcesFit"],
@@ -48,15 +46,15 @@ def least(dice: Dice) -> Problem:
             "Add the new pod first.",
             "Find the percent that stays free of each resource. Take the mean, and round down.",
         ],
-        working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free[0]}. Memory: (8000 − {memory}) × 100 // 8000 = "
-        f"{free[1]}. Then ({free[0]} + {free[1]}) // 2.",
+        working=f"CPU: (4000 − {cpu}) × 100 // 4000 = {free_cpu}. Memory: (8000 − {memory}) × 100 // 8000 = "
+        f"{free_memory}. Then ({free_cpu} + {free_memory}) // 2.",
         mistakes=[
             Mistake(
                 "forgetting the new pod",
-                ((4000 - before[0]) // 40 + (8000 - before[1]) // 80) // 2,
+                ((4000 - held_cpu) // 40 + (8000 - held_memory) // 80) // 2,
                 "The score is for the node with the pod on it.",
             ),
-            Mistake("scores run from 0 to 10", sum(free) // 20, "That was the scale in 1.16."),
+            Mistake("scores run from 0 to 10", (free_cpu + free_memory) // 20, "That was the scale in 1.16."),
         ],
     )
 
@@ -88,15 +86,17 @@ def balanced(dice: Dice) -> Problem | None:
 @new_exercise("05-winner", "Which node wins?")
 def winner(dice: Dice) -> Problem | None:
     loads = {name: (dice.between(200, 3000, 400), dice.between(400, 6000, 800)) for name in "abc"}
-    decision = _loaded(loads).schedule(sized("new", 600, 1200))
+    decision = _loaded(loads, "1.34").schedule(sized("new", 600, 1200))
     first, second, _ = sorted(decision.totals.values(), reverse=True)
     if first - second < 3:
         return None
-    rows = [(name, s["NodeResourcesFit"], s["NodeResourcesBalancedAllocation"]) for name, s in decision.scores.items()]
+    requested = [(name, f"{cpu}m", f"{memory}Mi") for name, (cpu, memory) in loads.items()]
+    rows = []
+    for name, scores in decision.scores.items():
+        rows.append((name, scores["NodeResourcesFit"], scores["NodeResourcesBalancedAllocation"]))
     return Predict(
         question="Each node has 4000m and 8000Mi. A pod requests 600m and 1200Mi. Only the two resource scores differ. "
-        "Where does 1.34 put it?"
-        + grid(["node", "CPU requested", "memory requested"], [(n, f"{c}m", f"{m}Mi") for n, (c, m) in loads.items()]),
+        "Where does 1.34 put it?" + grid(["node", "CPU requested", "memory requested"], requested),
         answer=decision.node,
         choices=list(loads),
         hints=[
@@ -112,20 +112,17 @@ def winner(dice: Dice) -> Problem | None:
 
 @new_exercise("05-prefer", "Prefer, but do not insist")
 def prefer(dice: Dice) -> Problem:
-    key, value, cpu = (
-        dice.pick(["disk", "rack", "pool"]),
-        dice.pick(["fast", "near", "cheap"]),
-        dice.between(1400, 2000, 200),
-    )
+    key = dice.pick(["disk", "rack", "pool"])
+    value = dice.pick(["fast", "near", "cheap"])
+    cpu = dice.between(1400, 2000, 200)
     wish = {"weight": 50, "preference": {"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}}
 
-    def manifest(**spec: object) -> str:
-        return text(deployment(1, sized("web", cpu, **spec)))  # type: ignore[arg-type]
+    def manifest(**spec: Any) -> str:
+        return text(deployment(1, sized("web", cpu, **spec)))
 
     return Fix(
         question=f"The node `good` has the label `{key}: {value}`, and room for just one of these pods. `plain` is "
-        "emptier. "
-        "The Deployment will be scaled to 2.",
+        "emptier. The Deployment will be scaled to 2.",
         context=text(node("plain", 8000), node("good", labels={key: value}), sized("old", 1800, nodeName="good")),
         start=manifest(),
         solution=manifest(affinity={"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [wish]}}),
@@ -148,16 +145,13 @@ def prefer(dice: Dice) -> Problem:
 
 @new_exercise("05-write-least", "Write least allocated")
 def write_least(dice: Dice) -> Problem:
+    inputs = [(dice.between(100, 3900, 10), 4000), (5000, 4000), (1, 3)]
+    inputs += [(dice.between(0, 3000), dice.between(2500, 4000)) for _ in range(20)]
     return write(
         "least_allocated(requested, allocatable)",
         "Return 1.34's score for one resource. `requested` includes the new pod, and may be above `allocatable`.",
         "return max(allocatable - requested, 0) * 100 // allocatable",
-        [
-            (dice.between(100, 3900, 10), 4000),
-            (5000, 4000),
-            (1, 3),
-            *((dice.between(0, 3000), dice.between(2500, 4000)) for _ in range(20)),
-        ],
+        inputs,
         lambda requested, allocatable: int(least_allocated(requested, allocatable, 100)),
         ["It is the percent that stays free.", "Multiply before you divide, round down, and never go below 0."],
         {

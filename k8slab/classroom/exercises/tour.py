@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.classroom.authoring import (
-    node,
-    running,
-    sized,
-)
+from k8slab.classroom.authoring import node, running, sized
 from k8slab.classroom.problem import Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.support.dice import Dice
@@ -14,7 +10,9 @@ from k8slab.support.dice import Dice
 
 @new_exercise("00-room", "Is there room?")
 def room(dice: Dice) -> Problem:
-    first, second, cpus = dice.between(500, 1500, 100), dice.between(300, 1200, 100), dice.pick([3000, 4000])
+    first = dice.between(500, 1500, 100)
+    second = dice.between(300, 1200, 100)
+    cpus = dice.pick([3000, 4000])
     cluster = running(node(cpu=cpus), sized("a", first), sized("b", second))
     return Predict(
         question=f"A node has {cpus}m of CPU for pods. Two pods on it request {first}m and {second}m, and are idle. "
