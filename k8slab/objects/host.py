@@ -9,9 +9,13 @@ from k8slab.objects.machine import Topology
 from k8slab.objects.node import Node
 from k8slab.objects.release import DEFAULT, Release
 
+_MOST_CPUS = 8192  # Linux counts no further
+
 
 @dataclass(frozen=True)
 class Host:
+    """A Node, with its kubelet's settings and release. It says nothing of pods: `NodeUsage` adds those."""
+
     node: Node
     config: KubeletConfig = field(default_factory=KubeletConfig)
     release: Release = DEFAULT
@@ -23,18 +27,30 @@ class Host:
 
     @property
     def memory(self) -> int:
+        """The bytes in the whole machine."""
         return self.node.capacity.get("memory", 0)
 
     @property
     def cgroup(self) -> str:
-        return self.node.machine.cgroup or self.release.cgroup_versions[0]
+        """`v1` or `v2`: what the machine states, or else the release's usual one."""
+        if self.node.machine.cgroup:
+            return self.node.machine.cgroup
+        return self.release.cgroup_versions[0]
 
     @property
     def topology(self) -> Topology:
-        cores = min(max(self.node.capacity.get("cpu", 0) // 1000, 1), 8192)  # Linux counts no further
-        return self.node.machine.topology or Topology.of(1, cores, 1)
+        """What the machine states, or else one socket with a core for each whole CPU of the node's capacity."""
+        if self.node.machine.topology is not None:
+            return self.node.machine.topology
+        cores = self.node.capacity.get("cpu", 0) // 1000
+        cores = max(cores, 1)
+        cores = min(cores, _MOST_CPUS)
+        return Topology.of(sockets=1, cores=cores, threads=1)
 
     @property
     def max_pids(self) -> int:
+        """How many process ids the kubelet takes the machine to have. Each thread needs one."""
         machine = self.node.machine
-        return min(machine.pid_max, machine.threads_max) if self.release.pids_capped_by_threads else machine.pid_max
+        if self.release.pids_capped_by_threads:
+            return min(machine.pid_max, machine.threads_max)
+        return machine.pid_max

@@ -24,69 +24,86 @@ SIGNALS = (
     "pid.available",
 )
 
+_PERCENTAGE = re.compile(r"[0-9]{1,9}(\.[0-9]{0,9})?%|\.[0-9]{1,9}%")  # 10%, 7.5% or .5%
+
 
 @dataclass(frozen=True)
 class Threshold:
     """`100Mi`, or `10%` of whatever the signal measures."""
 
-    quantity: Quantity | None = None
+    quantity: Quantity | None = None  # None for a percentage
     percent: float = 0
 
     @staticmethod
     def parse(value: str | float) -> Threshold:
         text = str(value).strip()
-        if not text.endswith("%"):
-            quantity = Quantity.parse(text)
-            if quantity.nanos < 0:
-                raise InputError(f"{text} is negative")
-            return Threshold(quantity)
-        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,9})?%|\.[0-9]{1,9}%", text) or float(text[:-1]) > 100:
-            raise InputError(f"{text[:40]!r} is not a percentage from 0% to 100%")
-        return Threshold(percent=float(text[:-1]))
+        if text.endswith("%"):
+            return Threshold(percent=_parse_percentage(text))
+        quantity = Quantity.parse(text)
+        if quantity.nanos < 0:
+            raise InputError(f"{text} is negative")
+        return Threshold(quantity)
 
     @property
     def off(self) -> bool:
+        """The kubelet takes 0% and 100% to mean that there is no threshold."""
         return self.quantity is None and self.percent in (0, 100)
 
     def of(self, capacity: int) -> int:
+        """The threshold as an amount, on a node with this capacity. Upstream: GetThresholdQuantity."""
         if self.quantity is not None:
             return self.quantity.value
-        return int(capacity * float(np.float32(self.percent) / np.float32(100)))  # upstream's float32
+        # The kubelet keeps the fraction in 32 bits. On a large disk, that moves the answer by some hundred bytes.
+        fraction = np.float32(self.percent) / np.float32(100)
+        return int(capacity * float(fraction))
 
     def __str__(self) -> str:
-        return f"{self.percent:g}%" if self.quantity is None else str(self.quantity)
+        if self.quantity is None:
+            return f"{self.percent:g}%"
+        return str(self.quantity)
+
+
+def _parse_percentage(text: str) -> float:
+    if _PERCENTAGE.fullmatch(text):
+        percent = float(text.removesuffix("%"))
+        if percent <= 100:
+            return percent
+    raise InputError(f"{text[:40]!r} is not a percentage from 0% to 100%")
 
 
 @dataclass(frozen=True, kw_only=True)
 class KubeletConfig(Object):
-    """A KubeletConfiguration."""
+    """A KubeletConfiguration. Where a field's name differs from the setting's, a comment gives the setting."""
 
     namespaced = False
 
     written: Mapping[str, Any] = field(default_factory=dict, repr=False)  # for drop-ins and flags to change
 
+    # What is left for pods
     system_reserved: Amounts = field(default_factory=dict)
     kube_reserved: Amounts = field(default_factory=dict)
-    reserved_cpus: frozenset[int] = frozenset()
-    enforce: tuple[str, ...] = ("pods",)
-    system_cgroup: str = ""
-    kube_cgroup: str = ""
+    reserved_cpus: frozenset[int] = frozenset()  # reservedSystemCPUs
+    enforce: tuple[str, ...] = ("pods",)  # enforceNodeAllocatable
+    system_cgroup: str = ""  # systemReservedCgroup
+    kube_cgroup: str = ""  # kubeReservedCgroup
     max_pods: int | None = None
     pods_per_core: int = 0
 
-    driver: str = "cgroupfs"
+    # Cgroups and CPUs
+    driver: str = "cgroupfs"  # cgroupDriver
     pod_pids_limit: int = -1
-    cfs_quota: bool = True
-    cfs_period: int = 100_000  # microseconds
+    cfs_quota: bool = True  # cpuCFSQuota
+    cfs_period: int = 100_000  # cpuCFSQuotaPeriod, in microseconds
     single_process_oom_kill: bool = False
-    cpu_policy: str = "none"
-    full_cores_only: bool = False
-    strict_cpu_reservation: bool = False
+    cpu_policy: str = "none"  # cpuManagerPolicy
+    full_cores_only: bool = False  # full-pcpus-only, in cpuManagerPolicyOptions
+    strict_cpu_reservation: bool = False  # strict-cpu-reservation, in the same
 
-    hard: Mapping[str, Threshold] | None = None  # None leaves the defaults
-    merge_defaults: bool = False
-    soft: Mapping[str, Threshold] = field(default_factory=dict)
-    soft_grace: Mapping[str, float] = field(default_factory=dict)
-    max_pod_grace: int = 0
-    minimum_reclaim: Mapping[str, Threshold] = field(default_factory=dict)
-    transition_period: float = 300
+    # Eviction. The maps are by signal, and the times are in seconds.
+    hard: Mapping[str, Threshold] | None = None  # evictionHard; None leaves the defaults
+    merge_defaults: bool = False  # mergeDefaultEvictionSettings
+    soft: Mapping[str, Threshold] = field(default_factory=dict)  # evictionSoft
+    soft_grace: Mapping[str, float] = field(default_factory=dict)  # evictionSoftGracePeriod
+    max_pod_grace: int = 0  # evictionMaxPodGracePeriod
+    minimum_reclaim: Mapping[str, Threshold] = field(default_factory=dict)  # evictionMinimumReclaim
+    transition_period: float = 300  # evictionPressureTransitionPeriod

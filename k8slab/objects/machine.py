@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from k8slab.support.errors import Fault, InputError
@@ -19,37 +20,69 @@ class Cpu:
 
 @dataclass(frozen=True)
 class Topology:
+    """How a machine's CPUs are laid out: a socket holds cores, and a core holds threads."""
+
     cpus: tuple[Cpu, ...]
 
     @staticmethod
     def of(sockets: int, cores: int, threads: int) -> Topology:
         """`cores` in each socket, `threads` in each core. A core's threads have neighbouring numbers."""
-        count = sockets * cores * threads
-        return Topology(tuple(Cpu(n, n // threads, n // (threads * cores)) for n in range(count)))
+        cpus = []
+        for number in range(sockets * cores * threads):
+            core = number // threads
+            socket = core // cores
+            cpus.append(Cpu(number, core, socket))
+        return Topology(tuple(cpus))
 
     @staticmethod
     def parse(text: str) -> Topology:
-        if not (match := re.fullmatch(r"([1-8])x([1-9][0-9]{0,2})x([1-8])", text)):
+        """`2x4x2` is two sockets, each of four cores, each of two threads."""
+        match = re.fullmatch(r"(?P<sockets>[1-8])x(?P<cores>[1-9][0-9]{0,2})x(?P<threads>[1-8])", text)
+        if match is None:
             raise InputError(Fault(f"{text!r} is no topology", "Write SOCKETSxCORESxTHREADS, like 2x4x2."))
-        return Topology.of(*map(int, match.groups()))
+        return Topology.of(int(match["sockets"]), int(match["cores"]), int(match["threads"]))
 
     @property
     def ids(self) -> frozenset[int]:
+        """The numbers of all the CPUs."""
         return frozenset(cpu.id for cpu in self.cpus)
 
     @property
+    def sockets(self) -> list[frozenset[int]]:
+        """The numbers of the CPUs in each socket."""
+        return self._grouped_by(lambda cpu: cpu.socket)
+
+    @property
+    def cores(self) -> list[frozenset[int]]:
+        """The numbers of the CPUs in each core."""
+        return self._grouped_by(lambda cpu: cpu.core)
+
+    @property
+    def threads(self) -> list[frozenset[int]]:
+        """The number of each CPU, in a set of its own."""
+        return self._grouped_by(lambda cpu: cpu.id)
+
+    @property
     def threads_per_core(self) -> int:
-        return len(self.cpus) // len({cpu.core for cpu in self.cpus})
+        return len(self.cpus) // len(self.cores)
+
+    def _grouped_by(self, group_of: Callable[[Cpu], int]) -> list[frozenset[int]]:
+        groups: dict[int, set[int]] = {}
+        for cpu in self.cpus:
+            groups.setdefault(group_of(cpu), set()).add(cpu.id)
+        return [frozenset(numbers) for numbers in groups.values()]
 
 
 @dataclass(frozen=True)
 class Machine:
+    """The hardware and the kernel under a Node. A manifest gives them in the annotation `k8slab/machine`."""
+
     cgroup: str = ""  # v1 or v2; empty takes the release's usual one
     runtime_driver: str = ""  # the container runtime's cgroup driver; empty agrees with the kubelet
     topology: Topology | None = None  # None is one socket, and one thread in each core
-    page_size: int = 4096
-    pid_max: int = 4_194_304
-    threads_max: int = 4_194_304
+    page_size: int = 4096  # bytes
+    pid_max: int = 4_194_304  # the kernel's limit on process ids
+    threads_max: int = 4_194_304  # and on threads
     inodes: int = 6_553_600  # on each filesystem
     imagefs: int = 0  # the size of a separate filesystem for images; 0 if there is none
     images: int = 0  # bytes of images that running containers need

@@ -12,6 +12,8 @@ from k8slab.objects.usage import PodMetrics, Usage
 
 @dataclass(frozen=True)
 class NodeUsage:
+    """All that eviction and the OOM killer need to know: a `Host`, its pods, and their measurements."""
+
     host: Host
     pods: Sequence[Pod]
     metrics: Mapping[str, PodMetrics]  # by a pod's key; a container that is not running has no entry

@@ -36,10 +36,13 @@ class Usage:
 
 @dataclass(frozen=True, kw_only=True)
 class PodMetrics(Object):
-    containers: Mapping[str, Usage] = field(default_factory=dict)
+    """What one pod uses. It has the name and the namespace of that pod."""
+
+    containers: Mapping[str, Usage] = field(default_factory=dict)  # by name
     volumes: Mapping[str, int] = field(default_factory=dict)  # bytes in each emptyDir
     assumed: bool = False  # nothing was measured, so the requests stand in
 
     @property
     def working_set(self) -> int:
+        """That of all its containers together."""
         return sum(usage.working_set for usage in self.containers.values())

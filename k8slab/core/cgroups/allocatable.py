@@ -2,61 +2,69 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from k8slab.core.eviction.thresholds import hard_thresholds
-from k8slab.objects.cpuset import spell_cpus
+from k8slab.core.cgroups.reservations import RESOURCES, Budget, budget
+from k8slab.core.cgroups.startup import check_startup
 from k8slab.objects.host import Host
 from k8slab.objects.quantity import Amounts, about
-from k8slab.objects.release import Feature
-from k8slab.support.errors import InputError, suggest
 from k8slab.support.results import Result
 
-RESOURCES = ("cpu", "memory", "ephemeral-storage", "pid")
-_SIGNAL_OF = {"memory": "memory.available", "ephemeral-storage": "nodefs.available"}
-_ENFORCEABLE = ("pods", "none", "system-reserved", "kube-reserved")
+_USUAL_MAX_PODS = 110
 
 
-@dataclass(frozen=True)
-class Budget:
-    """One resource, from capacity down to allocatable."""
+def allocatable(host: Host) -> Allocatable:
+    """What a node offers to the scheduler. Upstream: MachineInfo, in the kubelet's nodestatus package.
 
-    capacity: int
-    kube_reserved: int = 0
-    system_reserved: int = 0
-    eviction: int = 0  # the hard threshold
-    other: int = 0  # huge pages, or whatever a node's stated allocatable leaves unexplained
+    A configuration that the kubelet would refuse is refused. Otherwise it is the capacity, less what is set aside.
+    A node's own stated allocatable wins.
+    """
+    check_startup(host)
+    node = host.node
 
-    @property
-    def allocatable(self) -> int:
-        """What the scheduler may hand out. Upstream: GetNodeAllocatableReservation."""
-        return max(self.capacity - self.kube_reserved - self.system_reserved - self.eviction - self.other, 0)
+    budgets = {}
+    amounts = dict(node.capacity)
+    for resource in RESOURCES:
+        if resource == "pid":  # process ids can be reserved, but no node reports them
+            budgets[resource] = budget(host, resource)
+        elif resource in node.capacity:
+            budgets[resource] = budget(host, resource)
+            amounts[resource] = budgets[resource].allocatable
+    amounts["pods"] = max_pods(host)
+
+    amounts.update(node.allocatable)
+    return Allocatable(host, budgets, amounts, _note(host))
 
 
-@dataclass(frozen=True)
-class Allocatable(Result):
-    """`amounts` is what the node reports. `budgets` shows how each amount came about."""
+def max_pods(host: Host) -> int:
+    """maxPods, or else what the node states; podsPerCore may lower it."""
+    config = host.config
+    stated = host.node.capacity.get("pods", _USUAL_MAX_PODS)
+    most = config.max_pods if config.max_pods else stated
+    if config.pods_per_core:
+        by_cores = config.pods_per_core * len(host.topology.cpus)
+        most = min(most, by_cores)
+    return most
 
-    host: Host
-    budgets: dict[str, Budget]
-    amounts: Amounts
-    note: str = ""
 
-    def __getitem__(self, resource: str) -> int:
-        return self.amounts[resource]
+def pods_share(host: Host, resource: str) -> int:
+    """What the `kubepods` cgroup gets. Upstream: GetNodeAllocatableAbsolute.
 
-    def __str__(self) -> str:
-        lines = [f"Allocatable on {self.host.node.name}:"]
-        for resource, budget in self.budgets.items():
-            parts = [f"{about(resource, budget.capacity)} capacity"]
-            parts += [f"{about(resource, number)} {name}" for name, number in steps(budget).items() if number]
-            if resource != "pid" or len(parts) > 1:
-                lines.append(f"  {resource}: {' − '.join(parts)} = {about(resource, budget.allocatable)}")
-        return "\n".join([*lines, self.note]).strip()
+    If allocatable is not enforced on pods, it is the whole capacity. If it is, the reservations come off. The eviction
+    threshold stays in, so that eviction comes before a kill.
+    """
+    parts = budget(host, resource)
+    if "pods" not in host.config.enforce:
+        return parts.capacity
+
+    share = parts.capacity - parts.kube_reserved - parts.system_reserved
+    if resource in host.node.allocatable:
+        share -= parts.other  # the node states its allocatable: take any gap in the sum for a reservation
+    return share
 
 
 def steps(budget: Budget) -> dict[str, int]:
+    """What lies between capacity and allocatable, under the names of the kubelet's settings."""
     return {
         "kubeReserved": budget.kube_reserved,
         "systemReserved": budget.system_reserved,
@@ -65,91 +73,55 @@ def steps(budget: Budget) -> dict[str, int]:
     }
 
 
-def reserved_cpus(host: Host) -> frozenset[int]:
-    return host.config.reserved_cpus if host.release.has(Feature.RESERVED_SYSTEM_CPUS) else frozenset()
+def _note(host: Host) -> str:
+    if host.node.allocatable:
+        return "The node states its allocatable, and that is used."
+    if not host.configured:
+        return "With no KubeletConfiguration, nothing is set aside."
+    return ""
 
 
-def budget(host: Host, resource: str) -> Budget:
-    config, node = host.config, host.node
-    capacity = host.max_pids if resource == "pid" else node.capacity.get(resource, 0)
-    kube, system = config.kube_reserved.get(resource, 0), config.system_reserved.get(resource, 0)
-    if resource == "cpu" and reserved_cpus(host):  # a list of CPUs replaces both amounts
-        kube, system = 0, 1000 * len(reserved_cpus(host))
-    level = hard_thresholds(host).get(_SIGNAL_OF.get(resource, ""))
-    eviction = level.of(capacity) if level else 0
-    if resource in node.allocatable or not host.configured:
-        gap = capacity - node.allocatable.get(resource, capacity)
-        eviction = min(eviction, max(gap, 0))
-        return Budget(capacity, kube, system, eviction, gap - kube - system - eviction)
-    huge = sum(size for name, size in node.capacity.items() if name.startswith("hugepages-"))
-    return Budget(capacity, kube, system, eviction, huge if resource == "memory" else 0)
+@dataclass(frozen=True)
+class Allocatable(Result):
+    """What a node offers to pods, and where the rest of it went. `allocatable["memory"]` is one amount.
 
+    Attributes:
+        amounts: What the node reports of each resource, in millicores and bytes.
+        budgets: How each amount came about.
+    """
 
-def pods_share(host: Host, resource: str) -> int:
-    """What the `kubepods` cgroup gets. The eviction threshold stays in, so that eviction comes before a kill."""
-    found = budget(host, resource)
-    if "pods" not in host.config.enforce:
-        return found.capacity
-    unexplained = found.other if resource in host.node.allocatable else 0
-    return found.capacity - found.kube_reserved - found.system_reserved - unexplained
+    host: Host
+    budgets: dict[str, Budget]
+    amounts: Amounts
+    note: str = ""
 
+    def __getitem__(self, resource: str) -> int:
+        """How much of one resource the scheduler may hand out.
 
-def allocatable(host: Host) -> Allocatable:
-    """A node's own stated allocatable wins. A configuration that the kubelet would refuse is refused."""
-    node, config = host.node, host.config
-    if faults := list(_faults(host)):
-        problems = (config.source.problem(at, f"the kubelet would not start: {why}", hint) for at, why, hint in faults)
-        raise InputError(*problems)
-    budgets = {resource: budget(host, resource) for resource in RESOURCES if resource in (*node.capacity, "pid")}
-    amounts = {**node.capacity, **{r: b.allocatable for r, b in budgets.items() if r != "pid"}}
-    amounts["pods"] = config.max_pods or node.capacity.get("pods", 110)
-    if config.pods_per_core:
-        amounts["pods"] = min(amounts["pods"], config.pods_per_core * len(host.topology.cpus))
-    note = "" if host.configured else "With no KubeletConfiguration, nothing is set aside."
-    if node.allocatable:
-        note = "The node states its allocatable, and that is used."
-    return Allocatable(host, budgets, {**amounts, **node.allocatable}, note)
+        Args:
+            resource: Its name, such as `cpu`, `memory` or `pods`.
 
+        Returns:
+            Millicores for CPU, bytes for memory, and a count for pods.
 
-def _faults(host: Host) -> Iterator[tuple[str, str, str]]:
-    config, release = host.config, host.release
-    for what in config.enforce:
-        if what.removesuffix("-compressible") not in _ENFORCEABLE:
-            yield "enforceNodeAllocatable", f"it cannot enforce {what!r}", suggest(what, _ENFORCEABLE)
-    if "none" in config.enforce and len(config.enforce) > 1:
-        yield "enforceNodeAllocatable", "'none' cannot go with anything else", ""
-    for who, cgroup in (("system", config.system_cgroup), ("kube", config.kube_cgroup)):
-        if not cgroup and any(what.startswith(who) for what in config.enforce):
-            hint = f"Set {who}ReservedCgroup to a cgroup that exists, or stop enforcing it."
-            yield "enforceNodeAllocatable", f"{who}-reserved is enforced, and has no cgroup", hint
-    if cpus := reserved_cpus(host):
-        if config.system_cgroup or config.kube_cgroup:
-            yield "reservedSystemCPUs", "it cannot go with systemReservedCgroup or kubeReservedCgroup", ""
-        if not cpus <= host.topology.ids:
-            yield "reservedSystemCPUs", f"{host.node.name} has only the CPUs {spell_cpus(host.topology.ids)}", ""
-    for signal, level in config.soft.items():
-        if signal not in config.soft_grace and not level.off:
-            yield "evictionSoft", f"{signal} has no grace period", "Add it to evictionSoftGracePeriod."
-    for resource in RESOURCES:
-        found = budget(host, resource)
-        if found.capacity and (taken := found.kube_reserved + found.system_reserved + found.eviction) > found.capacity:
-            sizes = f"{about(resource, taken)} of {resource} is set aside, and {host.node.name} has"
-            yield (
-                "kubeReserved" if found.kube_reserved else "systemReserved",
-                f"{sizes} {about(resource, found.capacity)}",
-                "",
-            )
-    cpu = budget(host, "cpu")
-    if config.cpu_policy == "static" and not cpu.kube_reserved + cpu.system_reserved:
-        yield "cpuManagerPolicy", "the static policy needs some reserved CPU", "Set kubeReserved or reservedSystemCPUs."
-    if config.cpu_policy == "none" and config.written.get("cpuManagerPolicyOptions"):
-        yield "cpuManagerPolicyOptions", "the policy 'none' takes no options", "Set cpuManagerPolicy to static."
-    if not 1000 <= config.cfs_period <= 1_000_000:
-        yield "cpuCFSQuotaPeriod", "the period must be from 1ms to 1s", ""
-    if config.cfs_period != 100_000 and not (config.written.get("featureGates") or {}).get("CustomCPUCFSQuotaPeriod"):
-        yield "cpuCFSQuotaPeriod", "it needs a feature gate", "Switch on CustomCPUCFSQuotaPeriod."
-    if host.cgroup not in release.cgroup_versions:
-        yield "", f"Kubernetes {release.version} does not run on cgroup {host.cgroup}", ""
-    for feature in ("reservedSystemCPUs", "mergeDefaultEvictionSettings", "cpuManagerPolicyOptions"):
-        if config.written.get(feature) and feature not in release.features:
-            config.source.warn(feature, f"Kubernetes {release.version} has no {feature}, so that is left out")
+        Example:
+            >>> cluster = k8slab.load(k8slab.node("a", cpu=4))
+            >>> cluster.configure("--kube-reserved=cpu=500m")
+            >>> cluster.nodes["a"].allocatable()["cpu"]
+            3500
+        """
+        return self.amounts[resource]
+
+    def __str__(self) -> str:
+        lines = [f"Allocatable on {self.host.node.name}:"]
+        for resource, parts in self.budgets.items():
+            set_aside = {name: amount for name, amount in steps(parts).items() if amount}
+            if resource == "pid" and not set_aside:
+                continue
+            terms = [f"{about(resource, parts.capacity)} capacity"]
+            for name, amount in set_aside.items():
+                terms.append(f"{about(resource, amount)} {name}")
+            lines.append(f"  {resource}: {' − '.join(terms)} = {about(resource, parts.allocatable)}")
+        if self.note:
+            lines.append(self.note)
+        return "\n".join(lines)

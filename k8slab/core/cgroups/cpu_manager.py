@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from k8slab.core.cgroups.allocatable import budget, reserved_cpus
+from k8slab.core.cgroups.reservations import budget, reserved_cpus
 from k8slab.core.qos.classes import GUARANTEED, qos
 from k8slab.objects.cpuset import spell_cpus
 from k8slab.objects.host import Host
@@ -16,55 +17,91 @@ from k8slab.objects.quantity import ZERO
 from k8slab.objects.release import Feature
 from k8slab.support.results import Result
 
-Cpus = frozenset[int]
-
-
-class NoCpus(Exception):
-    """The kubelet refuses the pod. The arguments are the reason and the message."""
+Cpus = frozenset[int]  # some CPUs, by their numbers
 
 
 def exclusive_count(pod: Pod, container: Container) -> int:
-    """Only a whole number of CPUs, in a Guaranteed pod, earns them. Upstream: guaranteedCPUs."""
+    """How many CPUs a container gets for itself. Upstream: guaranteedCPUs.
+
+    Its pod must be Guaranteed, with no pod-level resources, and it must request a whole number of CPUs.
+    """
+    if qos(pod) != GUARANTEED:
+        return 0
+    if pod.resources is not None:
+        return 0
     millicores = container.requests.get("cpu", ZERO).milli
-    if qos(pod) != GUARANTEED or pod.resources is not None or millicores % 1000:
+    if millicores % 1000 != 0:
         return 0
     return millicores // 1000
 
 
 def take(count: int, free: Cpus, topology: Topology) -> Cpus:
-    """Whole sockets, then whole cores, then single threads. Upstream: takeByTopologyNUMAPacked."""
+    """Whole sockets, then whole cores, then single threads. Upstream: takeByTopologyNUMAPacked.
+
+    A block of CPUs is taken if all of it is free, and all of it is needed.
+    """
     taken: Cpus = frozenset()
-    levels: list[Callable[[Cpu], int]] = [lambda cpu: cpu.socket, lambda cpu: cpu.core, lambda cpu: cpu.id]
-    for level in levels:
-        for unit in dict.fromkeys(map(level, _fullest_first(free - taken, topology))):
-            threads = {cpu.id for cpu in topology.cpus if level(cpu) == unit}
-            if threads <= free - taken and len(threads) <= count - len(taken):
-                taken |= threads
+    for blocks in (topology.sockets, topology.cores, topology.threads):
+        for block in fullest_first(blocks, free, topology):
+            all_free = block.issubset(free)
+            all_needed = len(block) <= count - len(taken)
+            if all_free and all_needed:
+                taken = taken | block
+                free = free - block
     return taken
 
 
-def _fullest_first(free: Cpus, topology: Topology) -> list[Cpu]:
-    """Sockets and cores that are partly used come first, so that empty ones stay whole."""
-    cpus = [cpu for cpu in topology.cpus if cpu.id in free]
-    in_socket, in_core = Counter(cpu.socket for cpu in cpus), Counter(cpu.core for cpu in cpus)
-    return sorted(cpus, key=lambda cpu: (in_socket[cpu.socket], cpu.socket, in_core[cpu.core], cpu.core, cpu.id))
+def fullest_first(blocks: Sequence[Cpus], free: Cpus, topology: Topology) -> list[Cpus]:
+    """The blocks with a free CPU. Those in the fullest socket and core come first, so that empty ones stay whole."""
+    free_cpus = [cpu for cpu in topology.cpus if cpu.id in free]
+    free_in_socket = Counter(cpu.socket for cpu in free_cpus)
+    free_in_core = Counter(cpu.core for cpu in free_cpus)
+
+    def preference(cpu: Cpu) -> tuple[int, ...]:
+        return free_in_socket[cpu.socket], cpu.socket, free_in_core[cpu.core], cpu.core, cpu.id
+
+    preference_of = {cpu.id: preference(cpu) for cpu in free_cpus}
+
+    def best_in(block: Cpus) -> tuple[int, ...]:
+        return min(preference_of[number] for number in block & free)
+
+    with_a_free_cpu = [block for block in blocks if block & free]
+    return sorted(with_a_free_cpu, key=best_in)
+
+
+class NoCpus(Exception):
+    """The kubelet refuses the pod, because it cannot have the CPUs that it needs."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+        self.message = message
 
 
 @dataclass(frozen=True)
 class CpuMap(Result):
-    """Which CPUs are reserved, exclusive or shared."""
+    """Which of a node's CPUs are reserved, exclusive or shared. Each is a set of CPU numbers.
+
+    Attributes:
+        reserved: The CPUs that no container can have for itself.
+        exclusive: The CPUs of each container that has its own, by the pair of pod and container.
+        shared: The pool in which every other container runs.
+    """
 
     host: Host
     reserved: Cpus = frozenset()
-    exclusive: Mapping[tuple[str, str], Cpus] = field(default_factory=dict)  # by pod and container
+    exclusive: Mapping[tuple[str, str], Cpus] = field(default_factory=dict)
 
     @staticmethod
     def at_start(host: Host) -> CpuMap:
+        """The static policy reserves the CPUs that are named or, if none is, enough for the reserved millicores."""
         if host.config.cpu_policy != "static":
             return CpuMap(host)
-        cpu, topology = budget(host, "cpu"), host.topology
-        count = -(-(cpu.kube_reserved + cpu.system_reserved) // 1000)
-        return CpuMap(host, reserved_cpus(host) or take(count, topology.ids, topology))
+        reserved = reserved_cpus(host)
+        if not reserved:
+            count = math.ceil(budget(host, "cpu").reserved / 1000)
+            reserved = take(count, host.topology.ids, host.topology)
+        return CpuMap(host, reserved)
 
     @property
     def static(self) -> bool:
@@ -72,63 +109,103 @@ class CpuMap(Result):
 
     @property
     def shared(self) -> Cpus:
-        """The pool for every other container. Reserved CPUs stay in it, unless the reservation is strict."""
-        strict = self.host.config.strict_cpu_reservation and self._has_options
-        return self.host.topology.ids.difference(self.reserved if strict else (), *self.exclusive.values())
+        """All that is not exclusive. Reserved CPUs stay in the pool, unless the reservation is strict."""
+        pool = self.host.topology.ids
+        for cpus in self.exclusive.values():
+            pool = pool - cpus
+        if self.host.config.strict_cpu_reservation and self.host.release.has(Feature.CPU_MANAGER_OPTIONS):
+            pool = pool - self.reserved
+        return pool
 
     @property
-    def _has_options(self) -> bool:
-        return self.host.release.has(Feature.CPU_MANAGER_OPTIONS)
+    def free(self) -> Cpus:
+        """Those that can still be given to a container."""
+        return self.shared - self.reserved
+
+    def has_its_own(self, pod: Pod, container: Container) -> bool:
+        return (pod.title, container.name) in self.exclusive
 
     def of(self, pod: str, container: str) -> Cpus:
-        return self.exclusive.get((pod, container)) or self.shared
+        """The CPUs on which a container may run."""
+        if (pod, container) in self.exclusive:
+            return self.exclusive[pod, container]
+        return self.shared
+
+    def with_pod(self, pod: Pod) -> CpuMap:
+        """The map once each of a pod's containers has its CPUs. Upstream: the static policy's Allocate.
+
+        What an init container had can be used again by the containers after it. Raises NoCpus if there are too few.
+        """
+        if not self.static:
+            return self
+
+        cpu_map = self
+        reusable: Cpus = frozenset()
+        for container in pod.all_containers:
+            count = exclusive_count(pod, container)
+            if count == 0:
+                continue
+            on_offer = cpu_map.free | reusable
+            _check_whole_cores(count, cpu_map)
+            _check_enough(count, on_offer)
+            cpus = take(count, on_offer, self.host.topology)
+            cpu_map = replace(cpu_map, exclusive={**cpu_map.exclusive, (pod.title, container.name): cpus})
+
+            runs_to_an_end = container in pod.init_containers and not container.sidecar
+            reusable = reusable | cpus if runs_to_an_end else reusable - cpus
+        return cpu_map
 
     def refusal_of(self, pod: Pod) -> tuple[str, str] | None:
         """The reason and the message, if this pod cannot have the CPUs that it needs."""
         try:
             self.with_pod(pod)
         except NoCpus as refusal:
-            reason, message = refusal.args
-            return reason, message
+            return refusal.reason, refusal.message
         return None
 
-    def with_pod(self, pod: Pod) -> CpuMap:
-        """What an init container had can be used again by the containers after it. Upstream: Allocate."""
-        result, reusable = self, frozenset[int]()
-        for container in pod.all_containers if self.static else ():
-            if count := exclusive_count(pod, container):
-                result._check(count, reusable)
-                cpus = take(count, (result.shared - self.reserved) | reusable, self.host.topology)
-                result = replace(result, exclusive={**result.exclusive, (pod.title, container.name): cpus})
-                finishes = container in pod.init_containers and not container.sidecar
-                reusable = reusable | cpus if finishes else reusable - cpus
-        return result
-
     def without(self, pod: Pod) -> CpuMap:
+        """The map once a pod has gone, and its CPUs are back in the pool."""
         if not self.exclusive:
             return self
-        return replace(self, exclusive={key: cpus for key, cpus in self.exclusive.items() if key[0] != pod.title})
-
-    def _check(self, count: int, reusable: Cpus) -> None:
-        topology, free = self.host.topology, self.shared - self.reserved
-        if self.host.config.full_cores_only and self._has_options:
-            kept = {cpu.core for cpu in topology.cpus if cpu.id in self.reserved}
-            whole = sum(cpu.id in free and cpu.core not in kept for cpu in topology.cpus)
-            if count % (threads := topology.threads_per_core):
-                message = f"SMT Alignment Error: requested {count} cpus not multiple cpus per core = {threads}"
-                raise NoCpus("SMTAlignmentError", message)
-            if count > whole:
-                message = (
-                    f"SMT Alignment Error: not enough free physical CPUs: available physical CPUs = {whole}, "
-                    f"requested CPUs = {count}, CPUs per core = {threads}"
-                )
-                raise NoCpus("SMTAlignmentError", message)
-        if count > len(free | reusable):
-            lack = f"not enough cpus available to satisfy request: requested={count}, available={len(free | reusable)}"
-            raise NoCpus("UnexpectedAdmissionError", f"Allocate failed due to {lack}, which is unexpected")
+        kept = {}
+        for (owner, container), cpus in self.exclusive.items():
+            if owner != pod.title:
+                kept[owner, container] = cpus
+        return replace(self, exclusive=kept)
 
     def __str__(self) -> str:
         if not self.static:
             return f"The CPU manager's policy is none, so every container may use CPUs {spell_cpus(self.shared)}."
         lines = [f"Shared pool: {spell_cpus(self.shared)}. Reserved: {spell_cpus(self.reserved)}."]
-        return "\n".join(lines + [f"{p}/{c} has {spell_cpus(cpus)}." for (p, c), cpus in self.exclusive.items()])
+        for (pod, container), cpus in self.exclusive.items():
+            lines.append(f"{pod}/{container} has {spell_cpus(cpus)}.")
+        return "\n".join(lines)
+
+
+def _check_whole_cores(count: int, cpu_map: CpuMap) -> None:
+    """With the option full-pcpus-only, a container must ask for whole cores, and enough of those must be free."""
+    host = cpu_map.host
+    if not host.config.full_cores_only or not host.release.has(Feature.CPU_MANAGER_OPTIONS):
+        return
+
+    threads_per_core = host.topology.threads_per_core
+    if count % threads_per_core != 0:
+        message = f"SMT Alignment Error: requested {count} cpus not multiple cpus per core = {threads_per_core}"
+        raise NoCpus("SMTAlignmentError", message)
+
+    usable = cpu_map.free
+    for core in host.topology.cores:
+        if core & cpu_map.reserved:  # one reserved thread spoils its whole core
+            usable = usable - core
+    if count > len(usable):
+        message = (
+            f"SMT Alignment Error: not enough free physical CPUs: available physical CPUs = {len(usable)}, "
+            f"requested CPUs = {count}, CPUs per core = {threads_per_core}"
+        )
+        raise NoCpus("SMTAlignmentError", message)
+
+
+def _check_enough(count: int, on_offer: Cpus) -> None:
+    if count > len(on_offer):
+        lack = f"not enough cpus available to satisfy request: requested={count}, available={len(on_offer)}"
+        raise NoCpus("UnexpectedAdmissionError", f"Allocate failed due to {lack}, which is unexpected")

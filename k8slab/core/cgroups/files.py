@@ -9,9 +9,16 @@ from k8slab.core.cgroups.settings import Settings
 from k8slab.objects.host import Host
 from k8slab.objects.quantity import about
 
+# What the kernel gives to a new cgroup.
+_DEFAULT_SHARES = 1024  # v1
+_DEFAULT_WEIGHT = 100  # v2
+_MOST_BYTES = 2**63 - 1  # v1 has no word for "no limit", and shows the largest limit that it can hold
+
 
 @dataclass(frozen=True)
 class File:
+    """What `cat` would print, and where that comes from."""
+
     text: str
     why: str
 
@@ -21,75 +28,126 @@ class Controls:
     """What the kernel enforces on one cgroup. A limit of 0 is no limit."""
 
     weight: int  # shares in v1
-    quota: int
-    period: int
-    memory: int
+    quota: int  # microseconds in each period
+    period: int  # microseconds
+    memory: int  # bytes
     files: dict[str, File]
 
 
 def controls(settings: Settings, level: str, host: Host, exclusive: bool = False) -> Controls:
-    """`exclusive` says that the container, or one in the pod, has CPUs of its own."""
-    weight, weight_file = _weight(settings, host.cgroup)
-    quota, period, why = _quota(settings, level, host, exclusive)
+    """The kernel's numbers for one cgroup, and the files that hold them.
+
+    `level` is the cgroup's place in the tree. `exclusive` says that the container, or one in the pod, has CPUs of
+    its own.
+    """
+    weight, why_weight = _weight(settings, host)
+    period = _period(settings, level, host)
+    quota, why_quota = _quota(settings, level, host, period, exclusive)
     memory = formulas.whole_pages(settings.memory_limit, host.node.machine.page_size)
-    files = dict([weight_file])
+
+    files = {}
     if host.cgroup == "v2":
-        files["cpu.max"] = File(f"{quota or 'max'} {period}", why)
+        files["cpu.weight"] = File(str(weight), why_weight)
+        files["cpu.max"] = File(f"{_written(quota, no_limit='max')} {period}", why_quota)
+        files["memory.max"] = _memory_file(settings, memory, level, host)
     else:
-        files["cpu.cfs_quota_us"] = File(str(quota or -1), why)
+        files["cpu.shares"] = File(str(weight), why_weight)
+        files["cpu.cfs_quota_us"] = File(_written(quota, no_limit="-1"), why_quota)
         files["cpu.cfs_period_us"] = File(str(period), "the length of one period, in microseconds")
-    files |= [_memory(settings, memory, level, host)]
-    if level in ("container", "pause"):
-        if host.cgroup == "v2":
-            group = level == "container" and not host.config.single_process_oom_kill
-            why = "an OOM kill takes all of its processes" if group else "an OOM kill takes one process"
-            files["memory.oom.group"] = File(str(int(group)), why)
-    else:
-        source = "podPidsLimit" if level == "pod" else f"{settings.whose} process ids"
-        files["pids.max"] = File(str(settings.pids or "max"), source if settings.pids else "no limit on processes")
-    return Controls(weight, quota, period, memory or min(settings.memory_limit, 1), files)
+        files["memory.limit_in_bytes"] = _memory_file(settings, memory, level, host)
+
+    if level not in ("container", "pause"):
+        files["pids.max"] = _pids_file(settings, level)
+    elif host.cgroup == "v2":
+        files["memory.oom.group"] = _oom_group_file(level, host)
+
+    if memory == 0 and settings.memory_limit > 0:
+        memory = 1  # a limit of less than a page is still a limit
+    return Controls(weight, quota, period, memory, files)
 
 
-def _weight(settings: Settings, version: str) -> tuple[int, tuple[str, File]]:
-    name = "cpu.weight" if version == "v2" else "cpu.shares"
+def _written(limit: int, no_limit: str) -> str:
+    """A limit as the kernel writes it."""
+    if limit == 0:
+        return no_limit
+    return str(limit)
+
+
+def _weight(settings: Settings, host: Host) -> tuple[int, str]:
+    """The CPU request as shares in v1, or as a weight in v2; and the working."""
     if settings.request is None:
-        value, why = 100 if version == "v2" else 1024, "the kernel's default"
+        default = _DEFAULT_WEIGHT if host.cgroup == "v2" else _DEFAULT_SHARES
+        return default, "the kernel's default"
+
+    shares = formulas.shares(settings.request)
+    if settings.request == 0:
+        why = "no CPU request, so the minimum of 2 shares"
     else:
-        value = formulas.shares(settings.request)
-        why = f"{settings.whose} CPU, {settings.request}m, × 1024 // 1000 = {settings.request * 1024 // 1000} shares"
-        if not settings.request:
-            why = "no CPU request, so the minimum of 2 shares"
-        elif value != settings.request * 1024 // 1000:
-            why += f", held to {value}"
-        if version == "v2":
-            why += f"; 1 + ({value} − 2) × 9999 // 262142"
-            value = formulas.weight(value)
-    return value, (name, File(str(value), why))
+        unbounded = settings.request * 1024 // 1000
+        why = f"{settings.whose} CPU, {settings.request}m, × 1024 // 1000 = {unbounded} shares"
+        if shares != unbounded:
+            why += f", held to {shares}"
+
+    if host.cgroup == "v2":
+        return formulas.weight(shares), f"{why}; 1 + ({shares} − 2) × 9999 // 262142"
+    return shares, why
 
 
-def _quota(settings: Settings, level: str, host: Host, exclusive: bool) -> tuple[int, int, str]:
-    config = host.config
-    period = config.cfs_period if config.cfs_quota and level == "container" else formulas.USUAL_PERIOD
+def _period(settings: Settings, level: str, host: Host) -> int:
+    """While quotas are on, the kubelet's period goes to every container, and to any other cgroup with a CPU limit."""
+    if not host.config.cfs_quota:
+        return formulas.USUAL_PERIOD
+    if level == "container" or settings.cpu_limit:
+        return host.config.cfs_period
+    return formulas.USUAL_PERIOD
+
+
+def _quota(settings: Settings, level: str, host: Host, period: int, exclusive: bool) -> tuple[int, str]:
+    """The CPU limit as microseconds in each period, or 0 if none is enforced; and the working."""
     if not settings.cpu_limit:
-        return 0, period, "not every container has a CPU limit" if level == "pod" else "no CPU limit"
-    if not config.cfs_quota:
-        return 0, period, "cpuCFSQuota is false, so CPU limits are not enforced"
-    period = config.cfs_period
+        why = "not every container has a CPU limit" if level == "pod" else "no CPU limit"
+        return 0, why
+    if not host.config.cfs_quota:
+        return 0, "cpuCFSQuota is false, so CPU limits are not enforced"
     if exclusive and host.release.exclusive_cpus_lift_quota:
-        return 0, period, "exclusive CPUs need no quota"
+        return 0, "exclusive CPUs need no quota"
+
     quota = formulas.quota(settings.cpu_limit, period)
     why = f"{settings.whose} CPU limit, {settings.cpu_limit}m, × {period} µs // 1000"
-    why += ", raised to the minimum" * (quota != settings.cpu_limit * period // 1000)
-    if level == "pod" and config.driver == "systemd" and formulas.systemd_quota(quota, period) != quota:
-        return formulas.systemd_quota(quota, period), period, f"{why}, rounded up by systemd to a whole percent"
-    return quota, period, why
+    unbounded = settings.cpu_limit * period // 1000
+    if quota != unbounded:
+        why += ", raised to the minimum"
+
+    if level == "pod" and host.config.driver == "systemd":
+        rounded = formulas.systemd_quota(quota, period)
+        if rounded != quota:
+            return rounded, f"{why}, rounded up by systemd to a whole percent"
+    return quota, why
 
 
-def _memory(settings: Settings, limit: int, level: str, host: Host) -> tuple[str, File]:
-    name = "memory.max" if host.cgroup == "v2" else "memory.limit_in_bytes"
+def _memory_file(settings: Settings, in_whole_pages: int, level: str, host: Host) -> File:
     if not settings.memory_limit:
-        unlimited = "max" if host.cgroup == "v2" else str(formulas.whole_pages(2**63 - 1, host.node.machine.page_size))
-        return name, File(unlimited, "not every container has a memory limit" if level == "pod" else "no memory limit")
+        why = "not every container has a memory limit" if level == "pod" else "no memory limit"
+        if host.cgroup == "v2":
+            return File("max", why)
+        largest = formulas.whole_pages(_MOST_BYTES, host.node.machine.page_size)
+        return File(str(largest), why)
+
     what = "memory limit" if level in ("pod", "container") else "memory"
-    cut = ", cut to whole pages" * (limit != settings.memory_limit)
-    return name, File(str(limit), f"{settings.whose} {what}, {about('memory', settings.memory_limit)}{cut}")
+    why = f"{settings.whose} {what}, {about('memory', settings.memory_limit)}"
+    if in_whole_pages != settings.memory_limit:
+        why += ", cut to whole pages"
+    return File(str(in_whole_pages), why)
+
+
+def _pids_file(settings: Settings, level: str) -> File:
+    if not settings.pids:
+        return File("max", "no limit on processes")
+    why = "podPidsLimit" if level == "pod" else f"{settings.whose} process ids"
+    return File(str(settings.pids), why)
+
+
+def _oom_group_file(level: str, host: Host) -> File:
+    if level == "container" and not host.config.single_process_oom_kill:
+        return File("1", "an OOM kill takes all of its processes")
+    return File("0", "an OOM kill takes one process")

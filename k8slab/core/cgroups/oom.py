@@ -8,61 +8,104 @@ from dataclasses import dataclass
 from k8slab.core.cgroups.allocatable import pods_share
 from k8slab.core.cgroups.settings import for_container, for_pod
 from k8slab.core.qos.classes import BEST_EFFORT, GUARANTEED, qos
-from k8slab.core.qos.requests import peak
+from k8slab.core.qos.requests import peak, requests_of
 from k8slab.objects.host import Host
 from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Container, Pod
-from k8slab.objects.quantity import ZERO, about
+from k8slab.objects.quantity import ZERO, Quantities, about
+from k8slab.objects.usage import Usage
 from k8slab.support.results import Result
 
-PAUSE_ADJ, KUBELET_ADJ, RUNTIME_ADJ = -998, -999, -999
+# The oom_score_adj of the processes that should outlive every container.
+PAUSE_ADJ = -998
+KUBELET_ADJ = -999
+RUNTIME_ADJ = -999
+
 KILLED = 137  # the exit code: 128 + SIGKILL
 
 
 def oom_score_adj(pod: Pod, container: Container, host: Host) -> int:
-    """The smaller a container's request, the sooner it is killed. Upstream: GetContainerOOMScoreAdjust."""
+    """The higher this is, the sooner a container is killed. Upstream: GetContainerOOMScoreAdjust.
+
+    Guaranteed pods, and those that the node cannot do without, are protected. BestEffort pods get the highest value.
+    A Burstable container gets less, the more of the node's memory it requests, but stays between those two.
+    """
     protected = host.release.guaranteed_oom_adj
     if qos(pod) == GUARANTEED or pod.priority_class in host.release.protected_classes:
         return protected
     if qos(pod) == BEST_EFFORT:
         return 1000
-    adjust = 1000 - 1000 * _credited_request(pod, container) // max(host.memory, 1)
-    return min(max(adjust, 1000 + protected), 999)
+
+    request = credited_request(pod, container)
+    thousandths_of_node = 1000 * request // max(host.memory, 1)
+    adjust = 1000 - thousandths_of_node
+    lowest = 1000 + protected  # what a protected process scores if it fills the whole node
+    highest = 999  # just below BestEffort
+    adjust = max(adjust, lowest)
+    return min(adjust, highest)
 
 
-def _credited_request(pod: Pod, container: Container) -> int:
-    def request(of: Container) -> int:
-        return of.requests.get("memory", ZERO).value
+def credited_request(pod: Pod, container: Container) -> int:
+    """The memory request that counts for a container: its own, except in two cases."""
+    request = _memory_in(container.requests)
 
-    own = max(request(container), min(map(request, pod.containers))) if container.sidecar else request(container)
-    whole = pod.resources.requests.get("memory", ZERO).value if pod.resources else 0
-    unclaimed = whole - peak(pod, lambda c: c.requests).get("memory", ZERO).value if whole else 0
-    return own + unclaimed // len(pod.all_containers)
+    # A sidecar should not be killed before the containers that it serves.
+    if container.sidecar:
+        smallest_app = min(_memory_in(app.requests) for app in pod.containers)
+        request = max(request, smallest_app)
+
+    # What a pod-level request has beyond the containers' own is shared equally among them.
+    if pod.resources is not None and _memory_in(pod.resources.requests):
+        unclaimed = _memory_in(pod.resources.requests) - _memory_in(peak(pod, requests_of))
+        request += unclaimed // len(pod.all_containers)
+    return request
+
+
+def _memory_in(requests: Quantities) -> int:
+    return requests.get("memory", ZERO).value
 
 
 @dataclass(frozen=True)
 class Process:
-    pod: Pod | None  # None on the host
+    """One process that the kernel could kill.
+
+    Attributes:
+        name: `pod/container`, or the name of a program on the host.
+        pod: Its pod, or None on the host.
+        adjust: Its oom_score_adj.
+    """
+
+    pod: Pod | None
     container: str
-    memory: int
+    memory: int  # bytes that only its death would free
     adjust: int
     leak: int = 0  # bytes each second
     child: bool = False  # not the container's main process
 
     @property
     def name(self) -> str:
-        return f"{self.pod.title}/{self.container}{' (child)' * self.child}" if self.pod else self.container
+        if self.pod is None:
+            return self.container
+        if self.child:
+            return f"{self.pod.title}/{self.container} (child)"
+        return f"{self.pod.title}/{self.container}"
 
     def score(self, total: int) -> float:
-        """Its thousandths of the memory at stake, plus its adjustment. In Linux: oom_badness."""
-        return 1000 * self.memory / max(total, 1) + self.adjust
+        """Its thousandths of the memory at stake, plus its adjustment. Upstream: oom_badness, in Linux."""
+        thousandths = 1000 * self.memory / max(total, 1)
+        return thousandths + self.adjust
 
 
 @dataclass(frozen=True)
 class OomRanking(Result):
-    """The processes under one memory limit, with the kernel's first choice first."""
+    """The processes under one memory limit, in the order in which the kernel would kill them.
 
-    scope: str
+    Attributes:
+        victim: The process that would be killed first, whether or not memory has run out.
+        processes: All of them, the highest score first. Each has a `name`, a `pod` and an `adjust`.
+    """
+
+    scope: str  # whose limit it is: a container's, a pod's, that of kubepods, or the node's
     limit: int
     processes: tuple[Process, ...]
 
@@ -72,62 +115,85 @@ class OomRanking(Result):
 
     @property
     def room(self) -> int:
-        """Page cache does not count: the kernel takes that back before it kills."""
-        return self.limit - sum(process.memory for process in self.processes)
+        """The bytes left under the limit. Page cache does not count: the kernel takes that back before it kills."""
+        used = sum(process.memory for process in self.processes)
+        return self.limit - used
 
     @property
     def exhausted(self) -> bool:
         return self.room < 0
 
     def __str__(self) -> str:
-        verb = (
-            "is out of memory, and the kernel kills"
-            if self.exhausted
-            else "has room. If it ran out, the kernel would kill"
-        )
-        first = self.victim
+        victim = self.victim
+        if self.exhausted:
+            outcome = f"is out of memory, and the kernel kills {victim.name}"
+        else:
+            outcome = f"has room. If it ran out, the kernel would kill {victim.name}"
         return (
-            f"{self.scope} ({about('memory', self.limit)}) {verb} {first.name}: "
-            f"it uses {about('memory', first.memory)} and has oom_score_adj {first.adjust}, "
-            f"which scores {first.score(self.limit):.0f}."
+            f"{self.scope} ({about('memory', self.limit)}) {outcome}: "
+            f"it uses {about('memory', victim.memory)} and has oom_score_adj {victim.adjust}, "
+            f"which scores {victim.score(self.limit):.0f}."
         )
 
 
-def _ranked(scope: str, limit: int, processes: Sequence[Process]) -> OomRanking:
-    return OomRanking(scope, limit, tuple(sorted(processes, key=lambda process: -process.score(limit))))
-
-
-def processes_of(pod: Pod, load: NodeUsage) -> list[Process]:
-    found = []
-    for container in pod.running_containers:
-        if usage := load.metrics[pod.key].containers.get(container.name):
-            adjust = oom_score_adj(pod, container, load.host)
-            found.append(Process(pod, container.name, usage.memory, adjust, usage.leak))
-            found += [Process(pod, container.name, usage.child, adjust, child=True)] * bool(usage.child)
-    return [*found, Process(pod, "pause", 0, PAUSE_ADJ)]
-
-
-def oom_scopes(load: NodeUsage) -> Iterator[OomRanking]:
-    """Every memory limit on a node, innermost first. The last is the machine's."""
-    host, system, everyone = load.host, load.system, list[Process]()
-    for pod in load.pods:
-        own = processes_of(pod, load)
+def oom_scopes(node_usage: NodeUsage) -> Iterator[OomRanking]:
+    """Every memory limit on a node, innermost first: each container's, its pod's, that of kubepods, the machine's."""
+    host = node_usage.host
+    in_all_pods = []
+    for pod in node_usage.pods:
+        in_pod = []
         for container in pod.running_containers:
-            inside = [process for process in own[:-1] if process.container == container.name]
-            if inside and (limit := for_container(pod, container, host).memory_limit):
-                yield _ranked(f"{pod.title}/{container.name}", limit, inside)
-        if limit := for_pod(pod, host).memory_limit:
-            yield _ranked(pod.title, limit, own)
-        everyone += own
-    if everyone and pods_share(host, "memory") < host.memory:
-        yield _ranked("kubepods", pods_share(host, "memory"), everyone)
-    services = [Process(None, "kubelet", 0, KUBELET_ADJ), Process(None, "containerd", 0, RUNTIME_ADJ)]
-    services += [Process(None, "the host's programs", system.pinned, 0, system.leak)] * bool(
-        system.pinned or system.leak
-    )
-    yield _ranked(host.node.name, host.memory, everyone + services)
+            in_container = _processes_in(pod, container, node_usage)
+            container_limit = for_container(pod, container, host).memory_limit
+            if in_container and container_limit:
+                yield _ranked(f"{pod.title}/{container.name}", container_limit, in_container)
+            in_pod.extend(in_container)
+        in_pod.append(Process(pod, "pause", memory=0, adjust=PAUSE_ADJ))
+
+        pod_limit = for_pod(pod, host).memory_limit
+        if pod_limit:
+            yield _ranked(pod.title, pod_limit, in_pod)
+        in_all_pods.extend(in_pod)
+
+    if in_all_pods:
+        kubepods_limit = pods_share(host, "memory")
+        if kubepods_limit < host.memory:
+            yield _ranked("kubepods", kubepods_limit, in_all_pods)
+
+    on_the_host = _host_processes(node_usage.system)
+    yield _ranked(host.node.name, host.memory, in_all_pods + on_the_host)
 
 
 def ends_container(victim: Process, host: Host) -> bool:
-    """In v2 the whole container goes with any of its processes. In v1 it survives the loss of a child."""
-    return not victim.child or (host.cgroup == "v2" and not host.config.single_process_oom_kill)
+    """A container ends with its main process. In v2 it ends with a child too, unless singleProcessOOMKill is set."""
+    if not victim.child:
+        return True
+    return host.cgroup == "v2" and not host.config.single_process_oom_kill
+
+
+def _ranked(scope: str, limit: int, processes: Sequence[Process]) -> OomRanking:
+    highest_first = sorted(processes, key=lambda process: process.score(limit), reverse=True)
+    return OomRanking(scope, limit, tuple(highest_first))
+
+
+def _processes_in(pod: Pod, container: Container, node_usage: NodeUsage) -> list[Process]:
+    """A container's main process, and its child if it has one. A container that is not running has neither."""
+    usage = node_usage.metrics[pod.key].containers.get(container.name)
+    if usage is None:
+        return []
+    adjust = oom_score_adj(pod, container, node_usage.host)
+    processes = [Process(pod, container.name, usage.memory, adjust, usage.leak)]
+    if usage.child:
+        processes.append(Process(pod, container.name, usage.child, adjust, child=True))
+    return processes
+
+
+def _host_processes(system: Usage) -> list[Process]:
+    """The kubelet, the runtime, and one process that stands for everything else on the host."""
+    processes = [
+        Process(None, "kubelet", memory=0, adjust=KUBELET_ADJ),
+        Process(None, "containerd", memory=0, adjust=RUNTIME_ADJ),
+    ]
+    if system.pinned or system.leak:
+        processes.append(Process(None, "the host's programs", memory=system.pinned, adjust=0, leak=system.leak))
+    return processes

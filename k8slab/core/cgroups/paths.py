@@ -6,24 +6,35 @@ from k8slab.objects.host import Host
 
 
 def path(parts: Sequence[str], driver: str) -> str:
-    """systemd repeats a slice's ancestors in its name, with dashes between. Upstream: CgroupName.ToSystemd."""
+    """cgroupfs makes a folder of each part. systemd repeats a slice's ancestors in its name, with dashes between.
+
+    So `kubepods` and `burstable` give `/kubepods/burstable`, or `/kubepods.slice/kubepods-burstable.slice`.
+    Upstream: CgroupName.ToCgroupfs and CgroupName.ToSystemd.
+    """
     if driver == "cgroupfs":
         return "/" + "/".join(parts)
-    words = [part.replace("-", "_") for part in parts]
-    return "".join(f"/{'-'.join(words[: depth + 1])}.slice" for depth in range(len(words)))
+
+    lineage = []
+    slices = ""
+    for part in parts:
+        lineage.append(part.replace("-", "_"))  # to systemd, a dash would begin another level
+        slices += f"/{'-'.join(lineage)}.slice"
+    return slices
 
 
 def container_path(pod_path: str, name: str, driver: str) -> str:
     """A real node has the container's 64-digit id where this has its name."""
-    return f"{pod_path}/{name}" if driver == "cgroupfs" else f"{pod_path}/cri-containerd-{name}.scope"
+    if driver == "cgroupfs":
+        return f"{pod_path}/{name}"
+    return f"{pod_path}/cri-containerd-{name}.scope"
 
 
 def driver_trouble(host: Host) -> str:
     """What goes wrong when the kubelet and the runtime use different drivers. No recording shows this."""
-    kubelet, runtime = host.config.driver, host.node.machine.runtime_driver or host.config.driver
-    if kubelet == runtime:
+    runtime_driver = host.node.machine.runtime_driver
+    if not runtime_driver or runtime_driver == host.config.driver:
         return ""
-    if runtime == "systemd":
+    if runtime_driver == "systemd":
         return (
             "The kubelet uses cgroupfs and the runtime uses systemd. The runtime expects a parent of the form "
             '"slice:prefix:name" and is given a path, so it cannot create any sandbox.'

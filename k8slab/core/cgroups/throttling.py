@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,65 +12,113 @@ from k8slab.objects.quantity import Quantity
 from k8slab.support.errors import InputError
 from k8slab.support.results import Result, counted
 
+NEGLIGIBLE = 1e-9  # milliseconds; less than this is only an error of rounding
 _MOST_PERIODS = 10_000
 
 
 @dataclass(frozen=True)
 class Period:
-    """Milliseconds."""
+    """One period of a burst, in milliseconds by the clock."""
 
     start: float
-    ran: float  # by the clock
+    ran: float
     throttled: float
 
 
 def periods(work: float, side_by_side: int, budget: float, length: float) -> Iterator[Period]:
-    """All running threads draw on one budget. When it is gone they wait, and nothing is carried over."""
+    """A burst of work, period by period, in milliseconds. Upstream: account_cfs_rq_runtime, in Linux.
+
+    All running threads draw on one budget. When it is gone they wait for the next period, and nothing is carried over.
+    """
     start = 0.0
-    while work > 1e-9:
-        spent = min(work, budget, side_by_side * length)
-        ran, work = spent / side_by_side, work - spent
-        yield Period(start, ran, throttled=length - ran if work > 1e-9 else 0)
+    work_left = work
+    while work_left > NEGLIGIBLE:
+        most_possible = side_by_side * length  # if every thread ran for the whole period
+        spent = min(work_left, budget, most_possible)
+        ran = spent / side_by_side  # the more threads run at once, the sooner it is spent
+        work_left -= spent
+
+        finished = work_left <= NEGLIGIBLE
+        throttled = 0 if finished else length - ran
+        yield Period(start, ran, throttled)
         start += length
 
 
 @dataclass(frozen=True)
 class Throttling(Result):
-    """One burst of work under a limit. Times are in milliseconds."""
+    """One burst of work under a limit. Times are in milliseconds.
+
+    Attributes:
+        latency: The time from the start until the last thread is done.
+        periods: Each period of the burst, with its `start`, how long the threads `ran`, and how long they were
+            `throttled`.
+    """
 
     limit: int  # millicores; 0 is no limit
     threads: int
-    side_by_side: int
+    side_by_side: int  # how many of the threads can run at once
     work: float  # for each thread
-    length: float
+    length: float  # of one period
     periods: tuple[Period, ...]
 
     @property
     def latency(self) -> float:
-        return self.periods[-1].start + self.periods[-1].ran
+        last = self.periods[-1]
+        return last.start + last.ran
 
     @property
     def unthrottled(self) -> float:
+        """The latency that there would be with no limit."""
         return self.work * self.threads / self.side_by_side
 
     def __str__(self) -> str:
-        stalls = sum(period.throttled > 1e-9 for period in self.periods)
         limit = f"a limit of {self.limit}m" if self.limit else "no limit"
         text = f"With {limit}, {counted(self.threads, 'thread')} of {self.work:g} ms take {self.latency:g} ms."
-        cost = f" They are throttled in {counted(stalls, 'period')}, and need only {self.unthrottled:g} ms."
-        return text + cost * bool(stalls)
+        stalls = [period for period in self.periods if period.throttled > NEGLIGIBLE]
+        if stalls:
+            text += f" They are throttled in {counted(len(stalls), 'period')}, and need only {self.unthrottled:g} ms."
+        return text
 
 
 def throttling(
     limit: str | float | None, *, threads: int = 1, work: str = "20ms", cores: int = 8, period: str = "100ms"
 ) -> Throttling:
-    """How long `threads` threads take, if each needs `work` of CPU time and all start with a period."""
-    millicores, each, length = Quantity.parse(limit or 0).milli, seconds(work) * 1000, seconds(period) * 1000
-    if min(threads, cores) < 1 or millicores < 0 or each < 1e-3 or not 1 <= length <= 1000:
-        raise InputError("threads, cores and work must be above zero, and a period from 1ms to 1s")
+    """How long a burst of work takes under a CPU limit, if it starts just as a period does.
+
+    Args:
+        limit: The container's CPU limit, such as `"500m"` or `2`. None and 0 are no limit.
+        threads: How many threads have work to do.
+        work: The CPU time that each thread needs.
+        cores: How many cores the node has, and so how many threads can run at once.
+        period: The length of one period, from 1ms to 1s.
+
+    Returns:
+        The `latency` in milliseconds, and what happens in each of the `periods`.
+
+    Example:
+        >>> print(k8slab.throttling("500m", threads=8, work="20ms"))
+        With a limit of 500m, 8 threads of 20 ms take 301.25 ms. They are throttled in 3 periods, and need only 20 ms.
+    """
+    millicores = Quantity.parse(limit).milli if limit else 0
+    work_per_thread = seconds(work) * 1000
+    length = seconds(period) * 1000
     side_by_side = min(threads, cores)
-    budget = quota(millicores, round(length * 1000)) / 1000 if millicores else float("inf")
-    if threads * each / min(budget, side_by_side * length) > _MOST_PERIODS:
+    if side_by_side < 1 or millicores < 0 or work_per_thread < 1e-3 or not 1 <= length <= 1000:
+        raise InputError("threads, cores and work must be above zero, and a period from 1ms to 1s")
+
+    total_work = threads * work_per_thread
+    budget = _budget(millicores, length)
+    done_per_period = min(budget, side_by_side * length)
+    if total_work / done_per_period > _MOST_PERIODS:
         raise InputError(f"this work is past the limit of {_MOST_PERIODS:,} periods")
-    found = tuple(periods(threads * each, side_by_side, budget, length))
-    return Throttling(millicores, threads, side_by_side, each, length, found)
+
+    burst = tuple(periods(total_work, side_by_side, budget, length))
+    return Throttling(millicores, threads, side_by_side, work_per_thread, length, burst)
+
+
+def _budget(millicores: int, length: float) -> float:
+    """The quota for a period of this length. Both are in milliseconds here, where the kernel has microseconds."""
+    if millicores == 0:
+        return math.inf
+    microseconds = quota(millicores, period=round(length * 1000))
+    return microseconds / 1000

@@ -13,35 +13,57 @@ MESSAGE = "Preempted in order to admit critical pod"
 
 
 def make_room(critical: Pod, pods: Sequence[Pod], short: Amounts) -> list[Pod] | None:
-    """Take from a class only what all the classes below it cannot give. Upstream: getPodsToPreempt."""
+    """The pods that must go to free what the node is `short` of. Upstream: getPodsToPreempt.
+
+    If all that may go are not enough, the answer is None. Otherwise a class gives only what the classes below it
+    cannot give, even if they go whole.
+    """
     candidates = [pod for pod in pods if not pod.critical or pod.priority < critical.priority]
-    if still_short(short, candidates):
+    if still_short(short, without=candidates):
         return None
-    victims: list[Pod] = []
-    for name in (GUARANTEED, BURSTABLE, BEST_EFFORT):
-        this_class = [pod for pod in candidates if qos(pod) == name]
-        candidates = [pod for pod in candidates if qos(pod) != name]
-        victims = closest_fits(this_class, still_short(short, candidates + victims)) + victims
-    return victims
+
+    guaranteed = [pod for pod in candidates if qos(pod) == GUARANTEED]
+    burstable = [pod for pod in candidates if qos(pod) == BURSTABLE]
+    best_effort = [pod for pod in candidates if qos(pod) == BEST_EFFORT]
+
+    from_guaranteed = closest_fits(guaranteed, still_short(short, without=best_effort + burstable))
+    from_burstable = closest_fits(burstable, still_short(short, without=best_effort + from_guaranteed))
+    from_best_effort = closest_fits(best_effort, still_short(short, without=from_burstable + from_guaranteed))
+    return from_best_effort + from_burstable + from_guaranteed
 
 
 def closest_fits(pods: list[Pod], short: Amounts) -> list[Pod]:
-    """Again and again, the pod that leaves the least; of equals, the smallest. Upstream: getPodsToPreemptByDistance."""
+    """Take the closest pod, again and again, until nothing is short. Upstream: getPodsToPreemptByDistance."""
     chosen: list[Pod] = []
-    while left := still_short(short, chosen):
-
-        def distance(pod: Pod, left: Amounts = left) -> tuple[float, int, int]:
-            rest, freed = still_short(left, [pod]), _frees(pod)
-            return sum((rest[r] / left[r]) ** 2 for r in rest), freed.get("memory", 0), freed.get("cpu", 0)
-
-        chosen.append(min((pod for pod in pods if pod not in chosen), key=distance))
+    while short:
+        remaining = [pod for pod in pods if pod not in chosen]
+        closest = min(remaining, key=lambda pod: distance(pod, short))
+        chosen.append(closest)
+        short = still_short(short, without=[closest])
     return chosen
 
 
-def still_short(short: Amounts, removed: Sequence[Pod]) -> Amounts:
-    left = {r: needed - sum(_frees(pod).get(r, 0) for pod in removed) for r, needed in short.items()}
-    return {resource: number for resource, number in left.items() if number > 0}
+def distance(pod: Pod, short: Amounts) -> tuple[float, int, int]:
+    """The closest pod is the one that leaves the least short; of equals, the smallest in memory, and then in CPU."""
+    left = still_short(short, without=[pod])
+    parts_left = [left[resource] / short[resource] for resource in left]  # as fractions, so that resources compare
+    gap = sum(part**2 for part in parts_left)
+    freed = _freed_by(pod)
+    return gap, freed.get("memory", 0), freed.get("cpu", 0)
 
 
-def _frees(pod: Pod) -> Amounts:
-    return {**amounts(pod_requests(pod)), "pods": 1}
+def still_short(short: Amounts, without: Sequence[Pod]) -> Amounts:
+    """What the node would still lack without these pods. It is empty if they free enough."""
+    left = {}
+    for resource, needed in short.items():
+        freed = sum(_freed_by(pod).get(resource, 0) for pod in without)
+        if freed < needed:
+            left[resource] = needed - freed
+    return left
+
+
+def _freed_by(pod: Pod) -> Amounts:
+    """A pod's requests, and its place among the node's pods."""
+    freed = amounts(pod_requests(pod))
+    freed["pods"] = 1
+    return freed

@@ -1,41 +1,58 @@
-"""One round of the kubelet's eviction loop. Its timings follow upstream's source; no recording shows them."""
+"""One round of the kubelet's eviction loop: it observes, and then it acts.
+
+The timings follow upstream's source; no recording shows them.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from k8slab.core.eviction.ranking import rank
-from k8slab.core.eviction.signals import CONDITION_OF, Reading, readings, resource_of
+from k8slab.core.eviction.ranking import first_to_go, rank
+from k8slab.core.eviction.signals import CONDITION_OF, Reading, measures_imagefs, readings, resource_of
 from k8slab.core.eviction.storage_limits import over_storage_limit
 from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import ZERO, spell
 
 INTERVAL = 10  # seconds between rounds
-Key = tuple[str, bool]
+ThresholdKey = tuple[str, bool]  # a signal, and whether its threshold is the hard one
 
 
 @dataclass(frozen=True)
 class Pressure:
     """What the kubelet remembers from round to round."""
 
-    since: Mapping[Key, float] = field(default_factory=dict)  # when each crossed threshold was first seen so
-    due: frozenset[Key] = frozenset()  # crossed for longer than their grace period
-    conditions: Mapping[str, float] = field(default_factory=dict)  # when each was last seen
+    since: Mapping[ThresholdKey, float] = field(default_factory=dict)  # when each crossed threshold was first seen so
+    due: frozenset[ThresholdKey] = frozenset()  # crossed for the whole of their grace period
+    conditions: Mapping[str, float] = field(default_factory=dict)  # when the cause of each was last seen
 
 
-def observe(before: Pressure, found: list[Reading], now: float, transition_period: float) -> Pressure:
-    """A condition is raised at once, and outlasts its cause by the transition period. Upstream: synchronize."""
-    crossed = [r for r in found if r.crossed or (r.key in before.due and not r.recovered)]
-    since = {r.key: before.since.get(r.key, now) for r in crossed}
-    due = frozenset(r.key for r in crossed if now - since[r.key] >= r.grace)
-    seen = {**before.conditions, **{CONDITION_OF[r.signal]: now for r in crossed}}
-    return Pressure(since, due, {name: last for name, last in seen.items() if now - last < transition_period})
+def observe(before: Pressure, latest: list[Reading], now: float, transition_period: float) -> Pressure:
+    """What the kubelet knows after one more look at the node. Upstream: synchronize, its first half.
+
+    A threshold counts while it is crossed or, once it is due, until the node has recovered. It is due when it has
+    counted for its grace period. Its condition is raised at once, and outlasts it by the transition period.
+    """
+    since = {}
+    due = set()
+    last_seen = dict(before.conditions)
+    for reading in latest:
+        still_reclaiming = reading.key in before.due and not reading.recovered
+        if reading.crossed or still_reclaiming:
+            since[reading.key] = before.since.get(reading.key, now)
+            if now - since[reading.key] >= reading.grace:  # a hard threshold has no grace
+                due.add(reading.key)
+            last_seen[CONDITION_OF[reading.signal]] = now
+
+    conditions = {condition: time for condition, time in last_seen.items() if now - time < transition_period}
+    return Pressure(since, frozenset(due), conditions)
 
 
 @dataclass(frozen=True)
 class Victim:
+    """A pod that is to be evicted."""
+
     pod: Pod
     grace: int  # seconds from SIGTERM to SIGKILL
     message: str
@@ -43,48 +60,91 @@ class Victim:
 
 @dataclass(frozen=True)
 class Action:
+    """What the kubelet does in one round. In most rounds, that is nothing."""
+
     cause: Reading | None = None
     collects_garbage: bool = False
     victims: tuple[Victim, ...] = ()
 
 
-def act(load: NodeUsage, due: list[Reading]) -> Action:
-    """Pods over their own storage limit go first. Then garbage is collected. Only then does one pod go."""
-    release, evictable = load.host.release, [pod for pod in load.pods if not pod.critical]
-    if over := [(pod, why) for pod in evictable if (why := over_storage_limit(pod, load))]:
-        return Action(victims=tuple(Victim(pod, release.hard_eviction_grace, why) for pod, why in over))
+def act(node_usage: NodeUsage, due: list[Reading]) -> Action:
+    """What the kubelet does about the thresholds that are due. Upstream: synchronize, its second half.
+
+    Pods over their own storage limit go first. Then garbage is collected. Only if that is not enough does one pod go.
+    """
+    over_their_limit = storage_victims(node_usage)
+    if over_their_limit:
+        return Action(victims=over_their_limit)
     if not due:
         return Action()
-    cause = due[0]
-    collects = bool(load.garbage) and _frees_garbage(cause.signal, load)
-    if collects and all(reading.recovered for reading in readings(replace(load, garbage=0))):
-        return Action(cause, collects)
-    first = [place.pod for place in rank(load, cause.signal) if not place.pod.critical][:1]
-    return Action(cause, collects, tuple(Victim(p, grace(p, cause, load), _message(p, cause, load)) for p in first))
+
+    cause = due[0]  # memory, if that is among them
+    collects_garbage = garbage_helps(node_usage, cause.signal)
+    if collects_garbage and recovers_without_garbage(node_usage):
+        return Action(cause, collects_garbage)
+
+    first = first_to_go(rank(node_usage, cause.signal))
+    if first is None:
+        return Action(cause, collects_garbage)
+    victim = Victim(first.pod, grace(first.pod, cause, node_usage), _message(first.pod, cause, node_usage))
+    return Action(cause, collects_garbage, victims=(victim,))
 
 
-def grace(pod: Pod, cause: Reading, load: NodeUsage) -> int:
+def storage_victims(node_usage: NodeUsage) -> tuple[Victim, ...]:
+    """Every pod that is over a storage limit of its own, except the critical ones. They all go in the same round."""
+    victims = []
+    for pod in node_usage.pods:
+        if pod.critical:
+            continue
+        message = over_storage_limit(pod, node_usage)
+        if message is not None:
+            victims.append(Victim(pod, node_usage.host.release.hard_eviction_grace, message))
+    return tuple(victims)
+
+
+def garbage_helps(node_usage: NodeUsage, signal: str) -> bool:
+    """Whether there are unused images or dead containers on the filesystem that is short."""
+    return node_usage.garbage > 0 and measures_imagefs(signal, node_usage.host.node.machine)
+
+
+def recovers_without_garbage(node_usage: NodeUsage) -> bool:
+    """Whether deleting the garbage would satisfy every threshold. Upstream: reclaimNodeLevelResources."""
+    cleaned = replace(node_usage, garbage=0)
+    return all(reading.recovered for reading in readings(cleaned))
+
+
+def grace(pod: Pod, cause: Reading, node_usage: NodeUsage) -> int:
     """A hard threshold gives next to no time. After a soft one, evictionMaxPodGracePeriod decides."""
-    release, most = load.host.release, load.host.config.max_pod_grace
+    release = node_usage.host.release
+    shortest = release.hard_eviction_grace
     if cause.hard:
-        return release.hard_eviction_grace
-    if most < 0:
+        return shortest
+
+    allowed = node_usage.host.config.max_pod_grace
+    if allowed < 0:  # which leaves it to the pod
         return pod.grace_seconds
-    return max(min(most, pod.grace_seconds) if release.soft_grace_is_a_cap else most, release.hard_eviction_grace)
+    if release.soft_grace_is_a_cap:
+        allowed = min(allowed, pod.grace_seconds)
+    return max(allowed, shortest)
 
 
-def _frees_garbage(signal: str, load: NodeUsage) -> bool:
-    return signal.startswith("imagefs") or (signal.startswith("nodefs") and not load.host.node.machine.imagefs)
+def _message(pod: Pod, cause: Reading, node_usage: NodeUsage) -> str:
+    """What the node was low on, and which containers used more than they requested. Upstream: evictionMessage."""
+    wording = node_usage.host.release.wording
+    resource = resource_of(cause.signal)
+    threshold = cause.level.quantity if cause.level.quantity else cause.threshold
+    text = wording["low"].format(resource=resource, threshold=threshold, left=spell(resource, cause.available))
+    if resource not in ("memory", "ephemeral-storage"):
+        return text  # no container can request the others
 
-
-def _message(pod: Pod, cause: Reading, load: NodeUsage) -> str:
-    wording, resource = load.host.release.wording, resource_of(cause.signal)
-    level = cause.level.quantity or cause.threshold
-    text = wording["low"].format(resource=resource, threshold=level, left=spell(resource, cause.available))
-    for container in pod.running_containers if resource in ("memory", "ephemeral-storage") else ():
-        if usage := load.metrics[pod.key].containers.get(container.name):
-            used = usage.working_set if resource == "memory" else usage.disk + usage.logs
-            if used > (request := container.requests.get(resource, ZERO)).value:
-                spelt = spell(resource, used)
-                text += wording["over"].format(name=container.name, used=spelt, request=request, resource=resource)
+    usages = node_usage.metrics[pod.key].containers
+    for container in pod.running_containers:
+        usage = usages.get(container.name)
+        if usage is None:
+            continue
+        used = usage.working_set if resource == "memory" else usage.disk + usage.logs
+        request = container.requests.get(resource, ZERO)
+        if used > request.value:
+            spelt = spell(resource, used)
+            text += wording["over"].format(name=container.name, used=spelt, request=request, resource=resource)
     return text

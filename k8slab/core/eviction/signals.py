@@ -1,77 +1,138 @@
-"""What the kubelet measures, and the thresholds that it holds the measurements against."""
+"""What the kubelet measures, and how each measurement stands against its thresholds."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from k8slab.core.eviction.thresholds import hard_thresholds
+from k8slab.objects.host import Host
 from k8slab.objects.kubelet_config import Threshold
+from k8slab.objects.machine import Machine
 from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
+from k8slab.objects.usage import PodMetrics
+
+NODE_MEMORY = "memory.available"  # what is left of the whole machine
+PODS_MEMORY = "allocatableMemory.available"  # what is left under the limit on all the pods together
 
 # Each eviction signal, and the node condition that it raises.
 CONDITION_OF = {
-    "memory.available": "MemoryPressure",
-    "allocatableMemory.available": "MemoryPressure",
+    NODE_MEMORY: "MemoryPressure",
+    PODS_MEMORY: "MemoryPressure",
     "nodefs.available": "DiskPressure",
     "nodefs.inodesFree": "DiskPressure",
     "imagefs.available": "DiskPressure",
     "imagefs.inodesFree": "DiskPressure",
     "pid.available": "PIDPressure",
 }
+_RESOURCE_OF = {
+    NODE_MEMORY: "memory",
+    PODS_MEMORY: "memory",
+    "nodefs.available": "ephemeral-storage",
+    "nodefs.inodesFree": "inodes",
+    "imagefs.available": "ephemeral-storage",
+    "imagefs.inodesFree": "inodes",
+    "pid.available": "pids",
+}
+_NODEFS_SIGNALS = ("nodefs.available", "nodefs.inodesFree")
+_IMAGEFS_SIGNALS = ("imagefs.available", "imagefs.inodesFree")
 
 
 def resource_of(signal: str) -> str:
     """What runs short, in the kubelet's word."""
-    if signal.endswith("inodesFree"):
-        return "inodes"
-    return "pids" if signal.startswith("pid") else "ephemeral-storage" if "fs." in signal else "memory"
+    return _RESOURCE_OF[signal]
 
 
-def used_by(pod: Pod, load: NodeUsage, signal: str) -> int:
-    """One pod's part in a signal. With a separate imagefs, the writable layers are there and all else on nodefs."""
-    metrics, resource = load.metrics[pod.key], resource_of(signal)
+def measures_nodefs(signal: str, machine: Machine) -> bool:
+    """Whether a signal counts logs and volumes. On a machine with one filesystem, every disk signal does."""
+    if machine.imagefs:
+        return signal in _NODEFS_SIGNALS
+    return signal in _NODEFS_SIGNALS + _IMAGEFS_SIGNALS
+
+
+def measures_imagefs(signal: str, machine: Machine) -> bool:
+    """Whether a signal counts images and writable layers. On a machine with one filesystem, every disk signal does."""
+    if machine.imagefs:
+        return signal in _IMAGEFS_SIGNALS
+    return signal in _NODEFS_SIGNALS + _IMAGEFS_SIGNALS
+
+
+def available(node_usage: NodeUsage, signal: str) -> int:
+    """Capacity, less what the host and the pods use. Upstream: makeSignalObservations."""
+    capacity = capacity_of(node_usage, signal)
+    by_host = used_by_host(node_usage, signal)
+    by_pods = sum(used_by(pod, node_usage, signal) for pod in node_usage.pods)
+    return max(capacity - by_host - by_pods, 0)
+
+
+def capacity_of(node_usage: NodeUsage, signal: str) -> int:
+    """What the signal would read if nothing were in use."""
+    host = node_usage.host
+    machine = host.node.machine
+    resource = resource_of(signal)
+    if signal == NODE_MEMORY:
+        return host.memory
+    if signal == PODS_MEMORY:
+        return node_usage.pods_memory_limit
+    if resource == "pids":
+        return host.max_pids
+    if resource == "inodes":
+        return machine.inodes
+    if signal in _IMAGEFS_SIGNALS and machine.imagefs:
+        return machine.imagefs
+    return host.node.capacity.get("ephemeral-storage", 0)
+
+
+def used_by_host(node_usage: NodeUsage, signal: str) -> int:
+    """The part of a signal that belongs to no pod: the host's own programs, the images and the garbage."""
+    system = node_usage.system
+    machine = node_usage.host.node.machine
+    resource = resource_of(signal)
+    if signal == NODE_MEMORY:
+        return system.working_set
+    if signal == PODS_MEMORY:
+        return 0  # the host's programs are outside the pods' cgroup
+    if resource == "pids":
+        return system.pids
+    if resource == "inodes":
+        return system.inodes if measures_nodefs(signal, machine) else 0
+
+    used = 0
+    if measures_nodefs(signal, machine):
+        used += system.disk + system.logs
+    if measures_imagefs(signal, machine):
+        used += machine.images + node_usage.garbage
+    return used
+
+
+def used_by(pod: Pod, node_usage: NodeUsage, signal: str) -> int:
+    """One pod's part in a signal. For memory, that is its working set and the volumes that it keeps in memory."""
+    metrics = node_usage.metrics[pod.key]
     containers = metrics.containers.values()
-    in_memory = {volume.name for volume in pod.volumes if volume.settings.get("medium") == "Memory"}
+    machine = node_usage.host.node.machine
+    resource = resource_of(signal)
     if resource == "memory":
-        return metrics.working_set + sum(metrics.volumes.get(name, 0) for name in in_memory)
+        return metrics.working_set + _bytes_in_memory_volumes(pod, metrics)
     if resource == "pids":
         return sum(usage.pids for usage in containers)
-    layers = sum(usage.inodes if resource == "inodes" else usage.disk for usage in containers)
-    rest = sum(usage.logs for usage in containers) + sum(n for v, n in metrics.volumes.items() if v not in in_memory)
-    rest *= resource != "inodes"
-    if not load.host.node.machine.imagefs:
-        return layers + rest
-    return layers if signal.startswith("imagefs") else rest
+    if resource == "inodes":
+        in_writable_layers = sum(usage.inodes for usage in containers)
+        return in_writable_layers if measures_imagefs(signal, machine) else 0
+
+    used = 0
+    if measures_nodefs(signal, machine):
+        used += sum(usage.logs for usage in containers)
+        used += sum(metrics.volumes.values()) - _bytes_in_memory_volumes(pod, metrics)
+    if measures_imagefs(signal, machine):
+        used += sum(usage.disk for usage in containers)
+    return used
 
 
-def capacity_of(load: NodeUsage, signal: str) -> int:
-    host = load.host
-    machine, resource = host.node.machine, resource_of(signal)
-    if resource == "ephemeral-storage":
-        return (signal.startswith("imagefs") and machine.imagefs) or host.node.capacity.get(resource, 0)
-    if signal == "allocatableMemory.available":
-        return load.pods_memory_limit
-    return {"memory": host.memory, "inodes": machine.inodes, "pids": host.max_pids}[resource]
-
-
-def used_by_host(load: NodeUsage, signal: str) -> int:
-    system, machine = load.system, load.host.node.machine
-    on_nodefs = not machine.imagefs or signal.startswith("nodefs")
-    on_imagefs = not machine.imagefs or signal.startswith("imagefs")
-    return {
-        "memory": system.working_set * (signal == "memory.available"),
-        "ephemeral-storage": (system.disk + system.logs) * on_nodefs + (machine.images + load.garbage) * on_imagefs,
-        "inodes": system.inodes * on_nodefs,
-        "pids": system.pids,
-    }[resource_of(signal)]
-
-
-def available(load: NodeUsage, signal: str) -> int:
-    """Capacity less what is in use. For memory that is the working set. Upstream: makeSignalObservations."""
-    used = used_by_host(load, signal) + sum(used_by(pod, load, signal) for pod in load.pods)
-    return max(capacity_of(load, signal) - used, 0)
+def _bytes_in_memory_volumes(pod: Pod, metrics: PodMetrics) -> int:
+    """An emptyDir with `medium: Memory` looks like a folder, but takes memory and no disk."""
+    names = {volume.name for volume in pod.volumes if volume.settings.get("medium") == "Memory"}
+    return sum(metrics.volumes.get(name, 0) for name in names)
 
 
 @dataclass(frozen=True)
@@ -80,7 +141,7 @@ class Reading:
 
     signal: str
     hard: bool
-    level: Threshold
+    level: Threshold  # as it was written: an amount, or a percentage
     grace: float  # how long it must stay crossed
     capacity: int
     available: int
@@ -88,6 +149,7 @@ class Reading:
 
     @property
     def threshold(self) -> int:
+        """The level as an amount."""
         return self.level.of(self.capacity)
 
     @property
@@ -100,26 +162,53 @@ class Reading:
 
     @property
     def key(self) -> tuple[str, bool]:
+        """Which threshold this is. A signal may have a hard one and a soft one."""
         return self.signal, self.hard
 
     def __str__(self) -> str:
-        left, level = (about(resource_of(self.signal), number) for number in (self.available, self.threshold))
-        side = "below" if self.crossed else "above" if self.available > self.threshold else "at"
-        return f"{self.signal} is {left}, {side} the {'hard' if self.hard else 'soft'} threshold of {level}"
+        if self.crossed:
+            side = "below"
+        elif self.available == self.threshold:
+            side = "at"
+        else:
+            side = "above"
+        resource = resource_of(self.signal)
+        left = about(resource, self.available)
+        threshold = about(resource, self.threshold)
+        kind = "hard" if self.hard else "soft"
+        return f"{self.signal} is {left}, {side} the {kind} threshold of {threshold}"
 
 
-def readings(load: NodeUsage) -> list[Reading]:
-    """Memory comes first. The hard memory threshold is also held against the pods' total."""
-    host, config = load.host, load.host.config
-    hard, reclaim = hard_thresholds(host), dict(config.minimum_reclaim)
-    if "memory.available" in hard and "pods" in config.enforce:
-        hard.setdefault("allocatableMemory.available", hard["memory.available"])
-        reclaim["allocatableMemory.available"] = reclaim.get("memory.available", Threshold())
-    levels = [(signal, True, level, 0.0) for signal, level in hard.items()]
-    levels += [(s, False, level, config.soft_grace[s]) for s, level in config.soft.items() if not level.off]
-    found = [
-        Reading(signal, is_hard, level, grace, size, available(load, signal), reclaim.get(signal, Threshold()).of(size))
-        for signal, is_hard, level, grace in levels
-        if (size := capacity_of(load, signal))
-    ]
-    return sorted(found, key=lambda reading: resource_of(reading.signal) != "memory")
+def readings(node_usage: NodeUsage) -> list[Reading]:
+    """A reading for each hard threshold and each soft one. Those of memory come first, since it is dealt with first."""
+    config = node_usage.host.config
+    hard_levels, reclaims = _hard_levels_and_reclaims(node_usage.host)
+    soft_levels = {signal: level for signal, level in config.soft.items() if not level.off}
+
+    all_readings = []
+    for hard, levels in ((True, hard_levels), (False, soft_levels)):
+        for signal, level in levels.items():
+            capacity = capacity_of(node_usage, signal)
+            if capacity == 0:
+                continue  # the node does not say how much of this it has
+            grace = 0.0 if hard else config.soft_grace[signal]
+            left = available(node_usage, signal)
+            reclaim = reclaims.get(signal, Threshold()).of(capacity)
+            all_readings.append(Reading(signal, hard, level, grace, capacity, left, reclaim))
+
+    of_memory = [reading for reading in all_readings if resource_of(reading.signal) == "memory"]
+    of_the_rest = [reading for reading in all_readings if resource_of(reading.signal) != "memory"]
+    return of_memory + of_the_rest
+
+
+def _hard_levels_and_reclaims(host: Host) -> tuple[dict[str, Threshold], dict[str, Threshold]]:
+    """Where the pods' total has a limit, the node's memory threshold is held against that too.
+
+    Upstream: addAllocatableThresholds.
+    """
+    levels = hard_thresholds(host)
+    reclaims = dict(host.config.minimum_reclaim)
+    if NODE_MEMORY in levels and "pods" in host.config.enforce:
+        levels.setdefault(PODS_MEMORY, levels[NODE_MEMORY])
+        reclaims[PODS_MEMORY] = reclaims.get(NODE_MEMORY, Threshold())
+    return levels, reclaims

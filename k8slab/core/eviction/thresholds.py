@@ -8,9 +8,19 @@ from k8slab.objects.release import Feature
 
 
 def hard_thresholds(host: Host) -> dict[str, Threshold]:
-    """Setting one threshold drops all the defaults, unless they are merged. 0% and 100% switch one off."""
+    """The hard threshold on each signal that has one. Upstream: loadConfigFile, then ParseThresholdConfig.
+
+    A kubelet that sets none gets the defaults. Setting one drops all the defaults, unless they are merged.
+    0% and 100% switch a threshold off.
+    """
     config = host.config
     defaults = {signal: Threshold.parse(text) for signal, text in host.release.eviction_hard.items()}
-    merges = config.merge_defaults and host.release.has(Feature.MERGE_DEFAULT_EVICTION)
-    levels = defaults if config.hard is None else {**(defaults if merges else {}), **config.hard}
+
+    if config.hard is None:
+        levels = defaults
+    elif config.merge_defaults and host.release.has(Feature.MERGE_DEFAULT_EVICTION):
+        levels = {**defaults, **config.hard}
+    else:
+        levels = dict(config.hard)
+
     return {signal: level for signal, level in levels.items() if not level.off}

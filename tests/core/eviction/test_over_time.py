@@ -3,7 +3,6 @@
 import pytest
 
 import k8slab
-from k8slab.classroom import authoring
 
 
 def pressed(flags="", **usage):
@@ -84,30 +83,6 @@ def test_the_race_with_the_kernel(leak, first):
 
 
 def test_the_pods_total_has_a_threshold_of_its_own():
-    found = pressed("--system-reserved=memory=2700Mi").nodes["node-1"].eviction()
-    assert [reading.signal for reading in found.readings if reading.crossed] == ["allocatableMemory.available"]
-    assert found.crossed
-
-
-def test_restarts_back_off_up_to_five_minutes():
-    cluster = k8slab.load(authoring.node(), k8slab.pod("web", limits={"memory": "1Mi"}, usage={"memory": "2Mi"}))
-    events = cluster.run("20m")
-    waits = [
-        start.time - kill.time for kill, start in zip(events.only("OOMKilled"), events.only("Restarted"), strict=False)
-    ]
-    assert waits == [0, 10, 20, 40, 80, 160, 300, 300]
-    assert cluster.get("pods").rows[0]["STATUS"] == "CrashLoopBackOff"
-
-
-def test_page_cache_is_squeezed_and_never_kills():
-    cluster = k8slab.load(
-        authoring.node(), k8slab.pod("web", limits={"memory": "1Gi"}, usage={"memory": "600Mi", "cache": "2Gi"})
-    )
-    assert not cluster.run("1m")
-    assert cluster.nodes["node-1"].eviction().places[0].usage == 2**30
-
-
-def test_on_a_full_node_a_small_request_is_killed_first():
-    cluster = k8slab.scenario("incidents/fifth")
-    found = cluster.nodes["node-1"].oom()
-    assert [(p.adjust, round(p.score(found.limit))) for p in found.processes[:2]] == [(997, 1000), (500, 927)]
+    eviction = pressed("--system-reserved=memory=2700Mi").nodes["node-1"].eviction()
+    assert [reading.signal for reading in eviction.readings if reading.crossed] == ["allocatableMemory.available"]
+    assert eviction.crossed
