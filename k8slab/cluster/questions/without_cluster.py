@@ -6,6 +6,7 @@ from k8slab.admission.policies import Policies
 from k8slab.admission.stages import defaulted
 from k8slab.cluster.questions import formulas
 from k8slab.core.namespaces import survival
+from k8slab.core.namespaces.keywords import also_spelt
 from k8slab.core.namespaces.sandbox import Sandbox
 from k8slab.core.qos.classes import QosClass, classify
 from k8slab.core.qos.requests import Requests, effective_requests
@@ -17,40 +18,124 @@ from k8slab.objects.scheduler_config import ProfileConfig
 from k8slab.support.errors import InputError
 
 
-def _pod(pod: Input, release: str) -> Pod:
-    return defaulted(one_pod(pod, as_release(release)), Policies(as_release(release)))
-
-
 def qos_class(pod: Input, release: str = DEFAULT_RELEASE) -> QosClass:
-    """A pod's QoS class, and why."""
-    return classify(_pod(pod, release))
+    """A pod's QoS class, and why.
+
+    Args:
+        pod: A pod, or a workload that makes pods: a path, YAML or JSON text, a dict or an object.
+        release: The Kubernetes release whose rules apply.
+
+    Returns:
+        The class, with its `name` and the `reason` for it.
+
+    Example:
+        >>> k8slab.qos_class(k8slab.pod("db", limits={"cpu": 1, "memory": "1Gi"})).name
+        'Guaranteed'
+        >>> print(k8slab.qos_class(k8slab.pod("web", requests={"cpu": "100m"})))
+        web is Burstable: container web has no cpu limit.
+    """
+    return classify(_with_defaults(pod, release))
 
 
 def requests(pod: Input, release: str = DEFAULT_RELEASE) -> Requests:
-    """What a whole pod holds on its node, with init containers, sidecars and overhead counted."""
-    return effective_requests(_pod(pod, release))
+    """What a whole pod holds on its node, with init containers, sidecars and overhead counted.
+
+    Args:
+        pod: A pod, or a workload that makes pods: a path, YAML or JSON text, a dict or an object.
+        release: The Kubernetes release whose rules apply.
+
+    Returns:
+        The effective requests, in millicores and bytes: one as `["cpu"]`, and all of them in `total`.
+
+    Example:
+        >>> setup = {"name": "setup", "image": "busybox", "resources": {"requests": {"cpu": 1}}}
+        >>> k8slab.requests(k8slab.pod("web", requests={"cpu": "200m"}, initContainers=[setup])).total
+        {'cpu': 1000}
+    """
+    return effective_requests(_with_defaults(pod, release))
 
 
 def sandbox(pod: Input, release: str = DEFAULT_RELEASE) -> Sandbox:
-    """A pod's Linux namespaces, and what each container sees through them."""
-    return Sandbox(_pod(pod, release))
+    """A pod's Linux namespaces, and what each container sees through them.
+
+    Args:
+        pod: A pod, or a workload that makes pods: a path, YAML or JSON text, a dict or an object.
+        release: The Kubernetes release whose rules apply.
+
+    Returns:
+        The running pod from inside. It has `containers` and a `network`, and answers `holder`, `ps`, `hostname`,
+        `dial` and `seen_as`.
+
+    Example:
+        >>> print(k8slab.sandbox(k8slab.pod("web")))
+        web runs web. Pause holds net, ipc and uts. Each container has its own pid and mnt.
+    """
+    return Sandbox(_with_defaults(pod, release))
 
 
-def kill(pod: Input, name: str, release: str = DEFAULT_RELEASE) -> survival.Aftermath:
-    """What is left of a pod when one container, or `pause`, is killed."""
-    return survival.kill(_pod(pod, release), name)
+@also_spelt("container", "name")
+def kill(pod: Input, container: str, release: str = DEFAULT_RELEASE) -> survival.Aftermath:
+    """What is left of a pod when one container, or `pause`, is killed.
+
+    Args:
+        pod: A pod, or a workload that makes pods: a path, YAML or JSON text, a dict or an object.
+        container: The name of the container that gets SIGKILL, or `pause`. It may also be given as `name=`.
+        release: The Kubernetes release whose rules apply.
+
+    Returns:
+        The pod's `phase` afterwards, whether it has the `same_sandbox`, and which containers are `restarted`.
+
+    Example:
+        >>> print(k8slab.kill(k8slab.pod("web"), "web"))
+        web is killed. The sandbox and its address stay. Restarted: web.
+        >>> k8slab.kill(k8slab.pod("web"), "pause").same_sandbox
+        False
+    """
+    return survival.kill(_with_defaults(pod, release), container)
 
 
 def profile(config: Input | None = None, release: str = DEFAULT_RELEASE) -> Profile:
-    """A release's default scheduler, or the first profile of a KubeSchedulerConfiguration."""
+    """A release's default scheduler, or the first profile of a KubeSchedulerConfiguration.
+
+    Args:
+        config: A KubeSchedulerConfiguration: a path, YAML or JSON text, or a dict. None gives the default scheduler.
+        release: The Kubernetes release whose plugins it has.
+
+    Returns:
+        A scheduler, with the `weights` of its scores. `with_weights`, `with_filter`, `with_score` and `without` each
+        give a changed copy.
+
+    Example:
+        >>> k8slab.profile().weights["TaintToleration"]
+        3
+    """
+    rules = as_release(release)
     if config is None:
-        return default_profile(as_release(release))
-    found = [each for each in read(config, release=as_release(release)) if isinstance(each, ProfileConfig)]
-    if not found:
-        raise InputError("expected a KubeSchedulerConfiguration, and found none")
-    return configured(found[0], as_release(release))
+        return default_profile(rules)
+    for document in read(config, release=rules):
+        if isinstance(document, ProfileConfig):
+            return configured(document, rules)
+    raise InputError("expected a KubeSchedulerConfiguration, and found none")
 
 
 def formula(name: str) -> formulas.Curve | formulas.Surface:
-    """The shape of a score plugin, or of `oom_score_adj`, `cpu.weight`, `back-off` or `percentageOfNodesToScore`."""
+    """The shape of one of the model's formulas, to print, tabulate or plot.
+
+    Args:
+        name: A score plugin's name, or `oom_score_adj`, `cpu.weight`, `back-off` or `percentageOfNodesToScore`.
+
+    Returns:
+        A curve if the formula has one input, and a surface if it has two.
+
+    Example:
+        >>> print(k8slab.formula("cpu.weight"))
+        cpu.weight. Over CPU request in millicores from 0 to 4000, weight goes from 1 to 157.
+    """
     return formulas.formula(name)
+
+
+def _with_defaults(manifest: Input, version: str) -> Pod:
+    """The one pod in the input, with the defaults that an API server of this release fills in."""
+    release = as_release(version)
+    pod = one_pod(manifest, release)
+    return defaulted(pod, Policies(release))

@@ -9,12 +9,23 @@ from graphlib import CycleError, TopologicalSorter
 from k8slab.support.errors import look_up
 from k8slab.support.results import Result, listed
 
-_JOIN = re.compile(r"--(net|network|ipc|pid)[= ]container:(\S+)|--(volumes-from)[= ]([^\s:]+)")
+_JOINING_FLAG = re.compile(
+    r"""
+    --(?P<namespace>net|network|ipc|pid)[= ]container:(?P<holder>\S+)  # --net=container:app
+    | --volumes-from[= ](?P<owner>[^\s:]+)                             # --volumes-from app:ro
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
 class StartOrder(Result):
-    """`waves` start one after another. If the containers wait for each other, `cycle` names them instead."""
+    """The order in which some containers must start.
+
+    Attributes:
+        waves: Groups of names. Those in one group can start together, once the groups before it have started.
+        cycle: The containers that wait for each other, if there are any. Then there are no waves.
+    """
 
     joins: dict[str, list[tuple[str, str]]]  # container -> what it joins, and whose
     waves: tuple[tuple[str, ...], ...]
@@ -23,21 +34,55 @@ class StartOrder(Result):
     def __str__(self) -> str:
         if self.cycle:
             return f"{listed(self.cycle)} wait for each other, so none can start."
-        return "Start " + ", then ".join(map(listed, self.waves)) + "."
+        waves = [listed(wave) for wave in self.waves]
+        return f"Start {', then '.join(waves)}."
 
 
 def start_order(**flags: str) -> StartOrder:
-    """A container can join only one that exists: `start_order(app="", logs="--volumes-from app")`."""
-    joins = {name: [(m[1] or m[3], m[2] or m[4]) for m in _JOIN.finditer(text)] for name, text in flags.items()}
-    for _, other in (join for each in joins.values() for join in each):
-        look_up("container", other, flags)
-    sorter = TopologicalSorter({name: [other for _, other in each] for name, each in joins.items()})
+    """The order in which containers must start, when each can join only one that exists already.
+
+    Args:
+        **flags: For each container, by name, its `docker run` flags. Those that join another container are
+            `--net`, `--network`, `--ipc` and `--pid` with `container:NAME`, and `--volumes-from NAME`.
+
+    Returns:
+        The `waves` that start one after another, or the `cycle` of containers that wait for each other.
+
+    Example:
+        >>> print(k8slab.start_order(logs="--volumes-from app", app=""))
+        Start app, then logs.
+        >>> k8slab.start_order(app="--net=container:logs", logs="--volumes-from app").cycle
+        ('app', 'logs')
+    """
+    joins = {container: _joins_in(text) for container, text in flags.items()}
+
+    waiting: TopologicalSorter[str] = TopologicalSorter()
+    for container, its_joins in joins.items():
+        waiting.add(container)
+        for _, other in its_joins:
+            look_up("container", other, flags)
+            waiting.add(container, other)  # the first waits for the second
+
     try:
-        sorter.prepare()
+        waiting.prepare()
     except CycleError as error:
-        return StartOrder(joins, (), tuple(sorted(set(error.args[1]))))
+        _, in_the_cycle = error.args
+        return StartOrder(joins, waves=(), cycle=tuple(sorted(set(in_the_cycle))))
+
     waves = []
-    while wave := tuple(sorted(sorter.get_ready())):
-        waves.append(wave)
-        sorter.done(*wave)
+    while waiting.is_active():
+        wave = sorted(waiting.get_ready())
+        waiting.done(*wave)
+        waves.append(tuple(wave))
     return StartOrder(joins, tuple(waves))
+
+
+def _joins_in(flags: str) -> list[tuple[str, str]]:
+    """What one container's flags join, and whose it is."""
+    joins = []
+    for flag in _JOINING_FLAG.finditer(flags):
+        if flag["namespace"]:
+            joins.append((flag["namespace"], flag["holder"]))
+        else:
+            joins.append(("volumes-from", flag["owner"]))
+    return joins

@@ -9,34 +9,48 @@ from k8slab.support.results import Result
 
 
 def namespace_of(pod: Pod) -> str:
-    return "host" if pod.host_network else pod.key
+    """The name of the network namespace that all of a pod's containers are in."""
+    if pod.host_network:
+        return "host"
+    return pod.key
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """One container's try at opening one port."""
+
     namespace: str
     port: int
-    who: str
+    who: str  # pod/container
     succeeded: bool
+
+    def __str__(self) -> str:
+        if self.succeeded:
+            return f"{self.who} listens on {self.port}."
+        return f"{self.who} cannot open {self.port}: address already in use."
 
 
 @dataclass(frozen=True)
 class Network(Result):
+    """Who has tried to open which port, in order, and who got it."""
+
     attempts: tuple[Attempt, ...] = ()
 
     def dial(self, pod: Pod, port: int) -> str | None:
         """Who answers this pod on `localhost:port`."""
-        here = (namespace_of(pod), port)
-        return next((a.who for a in self.attempts if a.succeeded and (a.namespace, a.port) == here), None)
+        namespace = namespace_of(pod)
+        for attempt in self.attempts:
+            if attempt.succeeded and attempt.namespace == namespace and attempt.port == port:
+                return attempt.who
+        return None
 
     def listen(self, pod: Pod, container: str, port: int) -> Network:
-        """The first to ask gets the port. `containerPort` plays no part."""
-        free = self.dial(pod, port) is None
-        return Network((*self.attempts, Attempt(namespace_of(pod), port, f"{pod.title}/{container}", free)))
+        """The network after one more attempt. The first to ask gets the port, and `containerPort` plays no part."""
+        port_is_free = self.dial(pod, port) is None
+        attempt = Attempt(namespace_of(pod), port, f"{pod.title}/{container}", succeeded=port_is_free)
+        return Network((*self.attempts, attempt))
 
     def __str__(self) -> str:
-        lines = [
-            f"{a.who} listens on {a.port}." if a.succeeded else f"{a.who} cannot open {a.port}: address already in use."
-            for a in self.attempts
-        ]
-        return "\n".join(lines) or "Nothing listens."
+        if not self.attempts:
+            return "Nothing listens."
+        return "\n".join(str(attempt) for attempt in self.attempts)

@@ -12,8 +12,56 @@ from k8slab.support.errors import look_up
 from k8slab.support.results import Result, listed
 
 
+def kill(pod: Pod, victim: str) -> Aftermath:
+    """Send SIGKILL to pause, or to one container. Upstream: computePodActions."""
+    sandbox = Sandbox(pod)
+    look_up("container", victim, dict.fromkeys(sandbox.members))
+    if victim == PAUSE:
+        return _without_pause(sandbox)
+    return _without_container(sandbox, victim)
+
+
+def _without_pause(sandbox: Sandbox) -> Aftermath:
+    """The namespaces' holder is gone. So the kubelet stops every container, and starts afresh if the pod allows it."""
+    pod = sandbox.pod
+    starts_afresh = pod.restart_policy != "Never"
+    if starts_afresh:
+        exit_code = None
+    elif pod.share_process_namespace:
+        exit_code = KILLED  # pause is PID 1, and the death of PID 1 kills everything in its namespace
+    else:
+        exit_code = 0  # the kubelet asks each container to stop
+
+    exit_codes = [exit_code for _ in pod.containers]
+    restarted = dict.fromkeys(sandbox.containers, starts_afresh)
+    return Aftermath(pod, PAUSE, phase(exit_codes), same_sandbox=False, restarted=restarted)
+
+
+def _without_container(sandbox: Sandbox, victim: str) -> Aftermath:
+    """Pause still holds the namespaces. So the others run on, and only the victim may need a restart."""
+    pod = sandbox.pod
+    restarted = dict.fromkeys(sandbox.containers, False)
+    restarted[victim] = restarts(pod, sandbox.containers[victim], KILLED)
+
+    exit_codes = []
+    for name, container in sandbox.containers.items():
+        if container.sidecar:
+            continue  # only app containers decide the phase
+        stays_dead = name == victim and not restarted[name]
+        exit_codes.append(KILLED if stays_dead else None)
+    return Aftermath(pod, victim, phase(exit_codes), same_sandbox=True, restarted=restarted)
+
+
 @dataclass(frozen=True)
 class Aftermath(Result):
+    """A pod after a kill, once the kubelet has done what it can.
+
+    Attributes:
+        phase: `Running`, `Succeeded` or `Failed`.
+        same_sandbox: Whether the pod keeps its namespaces, and with them its address.
+        restarted: For each container, by name, whether it is started again.
+    """
+
     pod: Pod
     killed: str
     phase: str
@@ -21,26 +69,18 @@ class Aftermath(Result):
     restarted: dict[str, bool]
 
     def __str__(self) -> str:
-        again = listed((name for name, restarted in self.restarted.items() if restarted), "nothing")
         if self.phase != "Running":
             return f"{self.killed} is killed. Nothing restarts, and the pod ends as {self.phase}."
+
+        sentences = [f"{self.killed} is killed."]
         if self.same_sandbox:
-            return f"{self.killed} is killed. The sandbox and its address stay. Restarted: {again}."
-        address = "" if self.pod.host_network else " with a new address"
-        init = " Init containers run again." * bool(self.pod.init_containers)
-        return f"{self.killed} is killed. The kubelet makes a new sandbox{address}.{init} Restarted: {again}."
+            sentences.append("The sandbox and its address stay.")
+        else:
+            address = "" if self.pod.host_network else " with a new address"
+            sentences.append(f"The kubelet makes a new sandbox{address}.")
+            if self.pod.init_containers:
+                sentences.append("Init containers run again.")
 
-
-def kill(pod: Pod, name: str) -> Aftermath:
-    """Send SIGKILL to a container, or to `pause`. Upstream: computePodActions."""
-    containers = Sandbox(pod).containers
-    look_up("container", name, {PAUSE: None, **containers})
-    if name == PAUSE:  # the namespaces' holder is gone, so the kubelet stops the rest and starts afresh
-        stopped = KILLED if pod.share_process_namespace else 0  # the death of PID 1 kills its namespace
-        codes = dict.fromkeys(containers, None if pod.restart_policy != "Never" else stopped)
-        restarted = {each: code is None for each, code in codes.items()}
-    else:
-        restarted = {each: each == name and restarts(pod, c, KILLED) for each, c in containers.items()}
-        codes = {each: KILLED if each == name and not restarted[each] else None for each in containers}
-    ending = phase([code for each, code in codes.items() if not containers[each].sidecar])
-    return Aftermath(pod, name, ending, name != PAUSE, restarted)
+        started_again = [name for name, restarted in self.restarted.items() if restarted]
+        sentences.append(f"Restarted: {listed(started_again, 'nothing')}.")
+        return " ".join(sentences)
