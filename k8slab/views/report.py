@@ -1,4 +1,4 @@
-"""A cluster as one self-contained HTML page. This file asks the questions, and `templates/report.html` words them."""
+"""A cluster as one self-contained page. This file asks the questions, and `templates/your_cluster.html` words them."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def report(cluster: Cluster, warnings: Sequence[str]) -> str:
     # `k8slab report` knows an earlier report by the start of this title.
     title = f"Your cluster, as Kubernetes {cluster.release} would treat it"
     distinct_warnings = list(dict.fromkeys(warnings))
-    return render("report.html", title=title, warnings=distinct_warnings, counted=counted, **sections)
+    return render("your_cluster.html", title=title, warnings=distinct_warnings, counted=counted, **sections)
 
 
 def _figure(result: object) -> Markup:
