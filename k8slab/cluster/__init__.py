@@ -1,1 +1,19 @@
-"""The only thing that changes: objects, usage, a virtual clock, and the components that act on them."""
+"""The only thing that changes: objects, usage, a virtual clock, and the components that act on them.
+
+Read it in this order:
+
+    clock.py        virtual time, and the work that waits for it
+    api.py          the API server, which stores objects and tells the others of each change
+    components.py   the parts of one cluster, wired together
+    checking.py     the first half of `apply`: finding every mistake
+    applying.py     the second half: storing what has passed
+    controllers/    the loops that make and delete pods
+    scheduling.py   the scheduler's queue
+    kubelets/       what runs on each node
+    changes.py      delete, scale, set_image and the other changes; set_usage.py has `use`
+    questions/      what-if questions, which change nothing
+    cluster.py      `Cluster`, the documented front for all of this; node_view.py is the same for one node
+    loading.py      `load` and `scenario`; batch.py is the command line's variant
+
+names.py finds an object by name. events.py, listing.py, placements.py and timeline.py hold what a reader looks at.
+"""

@@ -4,42 +4,62 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from k8slab.admission.policies import Policies
 from k8slab.cluster.clock import Clock
 from k8slab.cluster.events import Event
 from k8slab.objects.meta import Object, changed
+from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import LimitRange, PodPreset, PriorityClass, ResourceQuota, RuntimeClass
 from k8slab.objects.release import Release
 from k8slab.objects.store import ObjectStore
 from k8slab.support.dice import Dice
 
+T = TypeVar("T", bound=Object)
+Index = tuple[str, ...]  # names a group of pods, such as ("node", "node-1")
+
 _NEW_YEAR = 1_767_225_600.0  # 2026, in seconds since 1970
 
 
+class RefusedPod(NamedTuple):
+    """A pod that a quota or a LimitRange kept out."""
+
+    pod: Pod
+    message: str
+
+
 class Api:
+    """The components share nothing else: each watches the objects here, and acts by changing them."""
+
     def __init__(self, release: Release, seed: int) -> None:
-        self.release, self.seed, self.dice = release, seed, Dice(seed, "api")
-        self.clock, self.epoch = Clock(), _NEW_YEAR
+        self.release = release
+        self.seed = seed
+        self.dice = Dice(seed, "api")
+        self.clock = Clock()
+        self.epoch = _NEW_YEAR  # the date at which the clock started
         self.events: list[Event] = []
         self.objects = ObjectStore()  # everything but pods
         self.pods: dict[str, Pod] = {}
-        self.refused: dict[str, tuple[Pod, str]] = {}  # pods that a quota or a LimitRange kept out
+        self.refused: dict[str, RefusedPod] = {}  # by the pod's key, or by the workload that asked for it
         # A watcher gets the old and the new state. None is an object that did not, or does not, exist.
         self.pod_watchers: list[Callable[[Pod | None, Pod | None], None]] = []
         self.watchers: list[Callable[[Object | None, Object | None], None]] = []
-        self._indexes: dict[tuple[str, ...], dict[str, Pod]] = defaultdict(dict)
+        self._indexes: dict[Index, dict[str, Pod]] = defaultdict(dict)
 
     @property
     def time(self) -> float:
+        """The date, in seconds since 1970, as objects record it."""
         return self.epoch + self.clock.now
 
     def say(self, component: str, reason: str, about: Object, message: str, via: str = "", condition: str = "") -> None:
-        node = about.node_name if isinstance(about, Pod) else about.name if about.kind == "Node" else ""
-        self.events.append(
-            Event(self.clock.now, component, reason, about.kind, about.title, message, node, via, condition)
-        )
+        """Record an event."""
+        node = node_name_of(about)
+        event = Event(self.clock.now, component, reason, about.kind, about.title, message, node, via, condition)
+        self.events.append(event)
+
+    # Everything but pods
 
     def put(self, new: Object) -> None:
         old = self.objects.get(type(new), new.key)
@@ -52,32 +72,67 @@ class Api:
         for watcher in self.watchers:
             watcher(old, None)
 
+    def policies(self) -> Policies:
+        """What the admission stages consult."""
+        return Policies(
+            release=self.release,
+            classes={policy.name: policy for policy in self.objects.all(PriorityClass)},
+            runtime_classes={policy.name: policy for policy in self.objects.all(RuntimeClass)},
+            limit_ranges=self.objects.all(LimitRange),
+            presets=self.objects.all(PodPreset),
+            quotas=self.objects.all(ResourceQuota),
+            pods_in=self.in_namespace,
+        )
+
+    # Changing pods
+
+    def create_pod(self, admitted: Pod) -> Pod:
+        """Store a new pod, with a uid and a date if it has none."""
+        self.refused.pop(admitted.key, None)
+        uid = admitted.uid or self.dice.uid()
+        created = self.time if admitted.created is None else admitted.created
+        return self.put_pod(changed(admitted, uid=uid, created=created))
+
+    def delete_pod(self, pod: Pod) -> None:
+        """A running pod is only marked. Its kubelet removes it once it has stopped."""
+        pod = self.pods[pod.key]
+        if not pod.node_name or pod.finished or not pod.grace_seconds:
+            self.drop_pod(pod)
+        elif not pod.terminating:
+            self.put_pod(changed(pod, terminating=True))
+
     def put_pod(self, new: Pod) -> Pod:
-        self._change(self.pods.get(new.key), new)
+        key = new.key
+        old = self.pods.get(key)
+        indexes = _indexes_of(new)
+        if old is not None:
+            # A pod keeps its place in each index that it stays in, so lists keep their order.
+            for index in _indexes_of(old):
+                if index not in indexes:
+                    del self._indexes[index][key]
+        self.pods[key] = new
+        for index in indexes:
+            self._indexes[index][key] = new
+        for watcher in self.pod_watchers:
+            watcher(old, new)
         return new
 
     def drop_pod(self, old: Pod) -> None:
-        self._change(self.pods[old.key], None)
-
-    def _change(self, old: Pod | None, new: Pod | None) -> None:
-        before, after = _indexes(old) if old else [], _indexes(new) if new else []
-        key = (new or old or Pod()).key
-        for index in before:
-            if index not in after:
-                del self._indexes[index][key]
-        if new:
-            self.pods[key] = new
-            for index in after:
-                self._indexes[index][key] = new
-        else:
-            del self.pods[key]
+        """Remove a pod at once."""
+        stored = self.pods.pop(old.key)
+        for index in _indexes_of(stored):
+            del self._indexes[index][stored.key]
         for watcher in self.pod_watchers:
-            watcher(old, new)
+            watcher(stored, None)
+
+    # Finding pods
 
     def current(self, pod: Pod) -> Pod | None:
-        """This pod as it is now. Another that has taken its name does not count."""
-        found = self.pods.get(pod.key)
-        return found if found and found.uid == pod.uid else None
+        """This pod as it is stored. Another that has taken its name does not count."""
+        stored = self.pods.get(pod.key)
+        if stored is None or stored.uid != pod.uid:
+            return None
+        return stored
 
     def on_node(self, name: str) -> list[Pod]:
         return list(self._indexes["node", name].values())
@@ -89,43 +144,42 @@ class Api:
         return list(self._indexes["owner", owner.namespace, owner.kind, owner.name].values())
 
     def orphans(self, namespace: str) -> list[Pod]:
+        """The pods that no controller owns."""
         return list(self._indexes["orphan", namespace].values())
 
-    def policies(self) -> Policies:
-        found = self.objects.all
-        return Policies(
-            self.release,
-            {each.name: each for each in found(PriorityClass)},
-            {each.name: each for each in found(RuntimeClass)},
-            found(LimitRange),
-            found(PodPreset),
-            found(ResourceQuota),
-            self.in_namespace,
-        )
 
-    def create_pod(self, admitted: Pod) -> Pod:
-        self.refused.pop(admitted.key, None)
-        created = self.time if admitted.created is None else admitted.created
-        return self.put_pod(changed(admitted, uid=admitted.uid or self.dice.uid(), created=created))
-
-    def delete_pod(self, pod: Pod) -> None:
-        """A running pod is only marked. Its kubelet removes it once it has stopped."""
-        pod = self.pods[pod.key]
-        if not pod.node_name or pod.finished or not pod.grace_seconds:
-            self.drop_pod(pod)
-        elif not pod.terminating:
-            self.put_pod(changed(pod, terminating=True))
+def _indexes_of(pod: Pod) -> list[Index]:
+    indexes: list[Index] = [("namespace", pod.namespace), ("node", pod.node_name)]
+    if pod.owner is None:
+        indexes.append(("orphan", pod.namespace))
+    else:
+        indexes.append(("owner", pod.namespace, pod.owner.kind, pod.owner.name))
+    return indexes
 
 
-def _indexes(pod: Pod) -> list[tuple[str, ...]]:
-    owner = ("owner", pod.namespace, pod.owner.kind, pod.owner.name) if pod.owner else ("orphan", pod.namespace)
-    return [("namespace", pod.namespace), ("node", pod.node_name), owner]
+def last_known(old: T | None, new: T | None) -> T:
+    """For a watcher: the object as it is, or as it was if it has been deleted."""
+    if new is not None:
+        return new
+    assert old is not None, "a change has an old state or a new one"
+    return old
+
+
+def node_name_of(subject: Object) -> str:
+    """The node that a pod is on, or a node's own name. Any other object has none."""
+    if isinstance(subject, Pod):
+        return subject.node_name
+    if isinstance(subject, Node):
+        return subject.name
+    return ""
 
 
 def active(pod: Pod) -> bool:
+    """Whether a controller counts the pod. Upstream: IsPodActive."""
     return not pod.finished and not pod.terminating
 
 
 def belongs_to_node(pod: Pod) -> bool:
     """A static pod or a DaemonSet's pod never moves to another node."""
-    return pod.static or (pod.owner is not None and pod.owner.kind == "DaemonSet")
+    is_daemon = pod.owner is not None and pod.owner.kind == "DaemonSet"
+    return pod.static or is_daemon

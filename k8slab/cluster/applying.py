@@ -1,149 +1,164 @@
-"""`kubectl apply`: check a batch of objects, and only then store any of them."""
+"""The second half of `kubectl apply`: store an input that has been checked."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies, Refused
 from k8slab.admission.priority import class_of
-from k8slab.admission.stages import admit
-from k8slab.cluster.api import Api, active
+from k8slab.admission.stages import STAGES
+from k8slab.cluster.api import Api, RefusedPod, active
+from k8slab.cluster.checking import VERDICT_STAGES, CheckedInput, already_admitted
 from k8slab.cluster.controllers.deployment import HASH, new_replica_set
 from k8slab.cluster.controllers.volumes import bind_immediate_claims
-from k8slab.cluster.machines import Machines
-from k8slab.manifests.kubelet import merged
-from k8slab.objects.kubelet_config import KubeletConfig
+from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.usage import PodMetrics
-from k8slab.objects.workload import Deployment, ReplicaSet, Workload
-from k8slab.support.errors import Fault, InputError, warn
+from k8slab.objects.workload import Deployment, ReplicaSet
+from k8slab.support.errors import warn
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import counted, listed
 
-MAX_PODS = 500_000
-# These refuse a pod for the company that it keeps, which is an answer and no mistake in the input.
-_VERDICTS = ("LimitRange bounds", "ResourceQuota")
+_MOST_NAMED = 5  # nodes in one warning
 
 
-def take_in(api: Api, machines: Machines, objects: list[Object], preexisting: bool) -> None:
-    """With `preexisting`, the objects describe a cluster that is already running."""
-    config = merged(machines.config, objects)
-    objects = _distinct(o for o in objects if not isinstance(o, KubeletConfig))
-    pods = [o for o in objects if isinstance(o, Pod)]
-    rest = [o for o in objects if not isinstance(o, Pod | Node)]
-    hosts = {node.name: machines.host(node, config) for node in objects if isinstance(node, Node)}
-    old = [m.kubelet.host.node for m in machines.monitors.values()] if config is not machines.config else []
-    reconfigured = [machines.host(node, config) for node in old if node.name not in hosts]
-    _check(api, pods, rest)
-
+def store(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting: bool) -> None:
+    """Nodes first and pods last. With `preexisting`, the objects describe a cluster that is already running."""
     if preexisting:
-        times = [t for pod in pods for t in (pod.created, pod.started, pod.ready_since) if t]
-        api.epoch = max(times, default=api.epoch)
-    machines.config = config
-    for host in reconfigured:
-        machines.register(host, fresh=False)
-    for host in hosts.values():
-        machines.register(host)
-    for found in rest:
-        _announce(api, found, preexisting)
-        known = api.objects.get(type(found), found.key) or found
-        api.put(replace(found, uid=found.uid or known.uid or api.dice.uid(), created=known.created or api.time))
+        api.epoch = max(_dates_in(checked.pods), default=api.epoch)
+
+    kubelets.configure(checked.config, checked.reconfigured_nodes)
+    for plan in checked.nodes:
+        kubelets.register(plan)
+    for item in checked.others:
+        _store_object(api, item, preexisting)
     bind_immediate_claims(api)
-    policies = api.policies()
-    for pod in tracked(sorted(pods, key=lambda pod: not pod.node_name), "Storing pods"):
-        _store_pod(api, machines, pod, policies, preexisting)
-    _stand_in_for_replica_sets(api, pods)
-    if strays := sorted({pod.node_name for pod in pods if pod.node_name} - machines.monitors.keys()):
-        warn(
-            f"pods on {listed(strays[:5])}{' and more' * (len(strays) > 5)} hold no room, as the input has no such Node"
-        )
-    if unmatched := [m.title for m in rest if isinstance(m, PodMetrics) and m.key not in api.pods]:
-        warn(f"the usage of {counted(len(unmatched), 'pod')}, such as {unmatched[0]}, matches no pod in the input")
-    _mention_versions(api, [host.node for host in hosts.values()])
+    _store_pods(api, kubelets, checked, preexisting)
+    _stand_in_for_replica_sets(api, checked.pods)
+
+    _warn_of_missing_nodes(kubelets, checked.pods)
+    _warn_of_unmatched_usage(api, checked.others)
+    _warn_of_other_versions(api, [plan.host.node for plan in checked.nodes])
 
 
-def _mention_versions(api: Api, nodes: list[Node]) -> None:
-    versions = {".".join(node.version.removeprefix("v").split(".")[:2]) for node in nodes if node.version}
-    if others := sorted(versions - {api.release.version}):
-        warn(f"the nodes run Kubernetes {listed(others)}, and the answers are those of {api.release.version}")
-
-
-def _distinct(objects: Iterable[Object]) -> list[Object]:
-    """Of two objects with one name the later wins, as with kubectl."""
-    found: dict[tuple[str, str], Object] = {}
-    for each in objects:
-        if (earlier := found.get((each.kind, each.key))) and earlier != each:
-            each.source.warn("metadata.name", f"{each.kind} {each.title} is given twice, and the last one wins")
-        found[each.kind, each.key] = each
-    return list(found.values())
-
-
-def _check(api: Api, pods: list[Pod], rest: list[Object]) -> None:
-    known = api.policies()
-    stored = [*known.classes.values(), *known.runtime_classes.values(), *known.limit_ranges, *known.presets]
-    policies = Policies.among({(o.kind, o.key): o for o in (*stored, *rest)}.values(), api.release, _VERDICTS)
-    templates = [found.template for found in rest if isinstance(found, Workload) and not found.dumped]
-    problems: list[Fault] = []
-    workloads = [found for found in rest if isinstance(found, Workload) and not found.owner]
-    if sum(found.replicas for found in workloads) > MAX_PODS:
-        cause = f"the replicas of all workloads are past the limit of {MAX_PODS:,}"
-        raise InputError(max(workloads, key=lambda found: found.replicas).source.problem("spec.replicas", cause))
+def _dates_in(pods: list[Pod]) -> list[float]:
+    """The latest of these is the best guess at when a dump was taken."""
+    dates: list[float] = []
     for pod in pods:
-        if pod.key in api.pods:
-            hint = "A pod cannot be changed. Delete it first, or use another name."
-            problems.append(pod.source.problem("metadata.name", f"the pod {pod.title} exists already", hint))
-    for pod in (*templates, *(pod for pod in pods if not as_it_is(pod))):
-        if len(problems) < 10 and (refusal := admit(pod, policies).refusal):
-            problems += refusal.problems
-    if problems:
-        raise InputError(*problems)
+        dates += [date for date in (pod.created, pod.started, pod.ready_since) if date]
+    return dates
 
 
-def as_it_is(pod: Pod) -> bool:
-    """A real API server has admitted this pod already."""
-    return pod.dumped or (bool(pod.node_name) and pod.stated_priority is not None)
+def _announce(api: Api, item: Object, preexisting: bool) -> None:
+    """Only what a person applies gets events. What was there already, or is only a measurement, gets none."""
+    if item.dumped or preexisting or isinstance(item, PodMetrics):
+        return
+    api.say("kubectl", "Applied", item, f"Sent the {item.kind} to the API server")
+    api.say("api-server", "Stored", item, "Authenticated, authorised and admitted it, then stored it", "etcd")
 
 
-def _announce(api: Api, found: Object, preexisting: bool) -> None:
-    if not (found.dumped or preexisting or isinstance(found, PodMetrics)):
-        api.say("kubectl", "Applied", found, f"Sent the {found.kind} to the API server")
-        api.say("api-server", "Stored", found, "Authenticated, authorised and admitted it, then stored it", "etcd")
+def _store_object(api: Api, item: Object, preexisting: bool) -> None:
+    """An object that is applied again keeps its uid and its date."""
+    _announce(api, item, preexisting)
+    earlier = api.objects.get(type(item), item.key)
+    if earlier is None:
+        earlier = item
+    uid = item.uid or earlier.uid or api.dice.uid()
+    created = earlier.created or api.time
+    api.put(replace(item, uid=uid, created=created))
 
 
-def _store_pod(api: Api, machines: Machines, pod: Pod, policies: Policies, preexisting: bool) -> None:
-    if as_it_is(pod):
-        stored = defaults(pod, policies)
-        if stored.stated_priority is None and (
-            pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
-        ):
-            stored = changed(stored, stated_priority=class_of(pod, policies).value)
-    else:
-        try:
-            stored = admit(pod, policies).stored()
-        except Refused as error:
-            message = error.message
-            api.say("api-server", "Forbidden", pod, message)
-            pod.source.warn("", f"the API server refuses {pod.title}", message)
-            api.refused[pod.key] = pod, message
-            return
-    _announce(api, stored, preexisting)
-    stored = api.create_pod(stored)
-    if (preexisting or pod.dumped) and not stored.finished and (kubelet := machines.kubelet(stored.node_name)):
-        kubelet.found_running(stored)
+def _store_pods(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting: bool) -> None:
+    policies = api.policies()
+    # Pods that have a node go first, so that they have their share of a quota before any that waits.
+    bound_first = sorted(checked.pods, key=lambda pod: not pod.node_name)
+    for written in tracked(bound_first, "Storing pods"):
+        if already_admitted(written):
+            pod = _completed(written, policies)
+        else:
+            pod = checked.admitted[written.key]
+            refusal = _verdict_on(pod, policies)
+            if refusal:
+                _refuse(api, written, refusal.message)
+                continue
+
+        _announce(api, pod, preexisting)
+        pod = api.create_pod(pod)
+        kubelet = kubelets.of(pod)
+        runs_already = (preexisting or pod.dumped) and not pod.finished
+        if kubelet is not None and runs_already:
+            kubelet.take_over(pod)
+
+
+def _completed(pod: Pod, policies: Policies) -> Pod:
+    """A pod from a real cluster, with the defaults and the priority that a trimmed dump may lack."""
+    completed = defaults(pod, policies)
+    class_is_known = pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
+    if completed.stated_priority is None and class_is_known:
+        return changed(completed, stated_priority=class_of(pod, policies).value)
+    return completed
+
+
+def _verdict_on(pod: Pod, policies: Policies) -> Refused | None:
+    """Run the stages of admission that the check left out."""
+    try:
+        for name in VERDICT_STAGES:
+            STAGES[name](pod, policies)
+    except Refused as refusal:
+        return refusal
+    return None
+
+
+def _refuse(api: Api, pod: Pod, message: str) -> None:
+    api.say("api-server", "Forbidden", pod, message)
+    pod.source.warn("", f"the API server refuses {pod.title}", message)
+    api.refused[pod.key] = RefusedPod(pod, message)
 
 
 def _stand_in_for_replica_sets(api: Api, pods: list[Pod]) -> None:
     """A dump may hold a Deployment and its pods, but not the ReplicaSet between them."""
     for pod in pods:
-        if not (digest := pod.labels.get(HASH)) or not pod.owner or pod.owner.kind != "ReplicaSet":
+        digest = pod.labels.get(HASH)
+        if not digest or pod.owner is None or pod.owner.kind != "ReplicaSet":
             continue
-        key = f"{pod.namespace}/{pod.owner.name}"
-        deployment = api.objects.get(Deployment, key.removesuffix(f"-{digest}"))
-        if deployment and not api.objects.get(ReplicaSet, key):
-            missing = new_replica_set(api, deployment, digest)
-            alive = sum(active(each) for each in api.owned_by(missing))
-            api.put(replace(missing, replicas=alive, created=pod.created))
+        replica_set_key = f"{pod.namespace}/{pod.owner.name}"
+        deployment = api.objects.get(Deployment, replica_set_key.removesuffix(f"-{digest}"))
+        if deployment is None or api.objects.get(ReplicaSet, replica_set_key) is not None:
+            continue
+        stand_in = new_replica_set(api, deployment, digest)
+        siblings = [sibling for sibling in api.owned_by(stand_in) if active(sibling)]
+        api.put(replace(stand_in, replicas=len(siblings), created=pod.created))
+
+
+def _warn_of_missing_nodes(kubelets: Kubelets, pods: list[Pod]) -> None:
+    named = {pod.node_name for pod in pods if pod.node_name}
+    missing = sorted(named - kubelets.by_name.keys())
+    if not missing:
+        return
+    names = listed(missing[:_MOST_NAMED])
+    if len(missing) > _MOST_NAMED:
+        names += " and more"
+    warn(f"pods on {names} hold no room, as the input has no such Node")
+
+
+def _warn_of_unmatched_usage(api: Api, objects: list[Object]) -> None:
+    measurements = [item for item in objects if isinstance(item, PodMetrics)]
+    unmatched = [metrics.title for metrics in measurements if metrics.key not in api.pods]
+    if unmatched:
+        warn(f"the usage of {counted(len(unmatched), 'pod')}, such as {unmatched[0]}, matches no pod in the input")
+
+
+def _warn_of_other_versions(api: Api, nodes: list[Node]) -> None:
+    versions = {_release_of(node.version) for node in nodes if node.version}
+    others = sorted(versions - {api.release.version})
+    if others:
+        warn(f"the nodes run Kubernetes {listed(others)}, and the answers are those of {api.release.version}")
+
+
+def _release_of(kubelet_version: str) -> str:
+    """`v1.30.2-eks` is of the release `1.30`."""
+    numbers = kubelet_version.removeprefix("v").split(".")
+    return ".".join(numbers[:2])

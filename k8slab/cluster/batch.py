@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from k8slab.cluster.cluster import Cluster
+from k8slab.cluster.components import Components
 from k8slab.cluster.loading import with_nodes
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
@@ -21,19 +22,50 @@ class PodOutcome:
 def place_all(
     objects: list[Object], release: str, nodes: str | None, seed: int, watched: str | None
 ) -> tuple[Cluster, list[PodOutcome]]:
-    """An outcome for each pod that had no node, and for each that a controller made."""
+    """An outcome for each pod that had no node, and for each that a controller made.
+
+    The scheduler keeps its working for the pod that `watched` names, however big the cluster is.
+    """
     cluster = Cluster(release, seed)
-    api, scheduler = cluster._api, cluster._scheduler
-    scheduler.watched = watched and watched.rpartition("/")[2]
-    cluster._take_in((with_nodes(objects, nodes),), preexisting=True)
-    while leaving := [v for victims in scheduler.victims.values() for v in victims if api.current(v)]:
-        for victim in {victim.key: victim for victim in leaving}.values():
-            api.drop_pod(victim)
-        cluster._settle()
-    bound = {pod.key for pod in objects if isinstance(pod, Pod) and (pod.node_name or pod.finished)}
-    made = [pod for pod in cluster.pods if pod.key not in bound or pod.key in scheduler.attempted]
-    outcomes = [
-        PodOutcome(pod, pod.node_name or None, pod.message, tuple(scheduler.victims.get(pod.key, ()))) for pod in made
-    ]
-    refused = [PodOutcome(pod, None, f"refused by the API server: {why}") for pod, why in api.refused.values()]
-    return cluster, outcomes + refused
+    components = cluster.components
+    if watched:
+        _namespace, _, name = watched.rpartition("/")
+        components.scheduler.watched = name
+    components.apply(with_nodes(objects, nodes), preexisting=True)
+    _remove_victims(components)
+    return cluster, _outcomes(components, objects)
+
+
+def _remove_victims(components: Components) -> None:
+    """A victim's replacement may preempt in its turn, so this goes on until no victim is left."""
+    victims = _lingering_victims(components)
+    while victims:
+        for victim in victims:
+            components.api.drop_pod(victim)
+        components.settle()
+        victims = _lingering_victims(components)
+
+
+def _lingering_victims(components: Components) -> list[Pod]:
+    lingering: dict[str, Pod] = {}  # by key, since two pods may have preempted the same one
+    for victims in components.scheduler.victims.values():
+        for victim in victims:
+            if components.api.current(victim):
+                lingering[victim.key] = victim
+    return list(lingering.values())
+
+
+def _outcomes(components: Components, objects: list[Object]) -> list[PodOutcome]:
+    scheduler = components.scheduler
+    given_pods = [item for item in objects if isinstance(item, Pod)]
+    needed_no_node = {pod.key for pod in given_pods if pod.node_name or pod.finished}
+
+    outcomes = []
+    for key, pod in components.api.pods.items():
+        # A StatefulSet's new pod has the name of the one that it replaces.
+        if key not in needed_no_node or key in scheduler.attempted:
+            victims = tuple(scheduler.victims.get(key, ()))
+            outcomes.append(PodOutcome(pod, pod.node_name or None, pod.message, victims))
+    for refused in components.api.refused.values():
+        outcomes.append(PodOutcome(refused.pod, None, f"refused by the API server: {refused.message}"))
+    return outcomes

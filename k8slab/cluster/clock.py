@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from enum import IntEnum
 from itertools import count
+from typing import NamedTuple
 
 from k8slab.support.progress_bar import ProgressBar
 
@@ -22,52 +23,85 @@ class Lane(IntEnum):
     SCHEDULER = 3  # last, so that it sees every new pod and can take them by priority
 
 
+class Timer(NamedTuple):
+    time: float
+    number: int  # of two timers for one time, the one that was set first goes first
+    lane: Lane
+    task: Task
+
+
 class Clock:
+    """Each piece of work has a key, so that asking for the same work twice does it once."""
+
     def __init__(self) -> None:
         self.now = 0.0
-        self.paused: set[Lane] = set()
+        self.paused: set[Lane] = set()  # work in these lanes waits
         self._lanes: dict[Lane, OrderedDict[Hashable, Task]] = {lane: OrderedDict() for lane in Lane}
-        self._heap: list[tuple[float, int, Hashable]] = []
-        self._timers: dict[Hashable, tuple[float, int, Lane, Task]] = {}
+        self._timers: dict[Hashable, Timer] = {}
+        self._heap: list[tuple[float, int, Hashable]] = []  # the time, number and key of each timer, earliest first
         self._numbers = count()
 
     def soon(self, lane: Lane, key: Hashable, task: Task) -> None:
-        """Do this before time moves on. Tasks with one key are done once."""
+        """Do this before time moves on."""
         self._lanes[lane][key] = task
 
     def at(self, time: float, key: Hashable, task: Task, lane: Lane = Lane.KUBELET) -> None:
         """Set a timer. It replaces any other with this key."""
-        time, number = max(time, self.now), next(self._numbers)
-        self._timers[key] = time, number, lane, task
-        heapq.heappush(self._heap, (time, number, key))
+        timer = Timer(max(time, self.now), next(self._numbers), lane, task)
+        self._timers[key] = timer
+        heapq.heappush(self._heap, (timer.time, timer.number, key))
+
+    def no_later_than(self, time: float, key: Hashable, task: Task) -> None:
+        """Set a timer, unless one with this key is due by then anyway."""
+        due = self.due(key)
+        if due is None or time < due:
+            self.at(time, key, task)
 
     def due(self, key: Hashable) -> float | None:
-        return self._timers[key][0] if key in self._timers else None
+        """When this timer goes off, or None if it is not set."""
+        if key not in self._timers:
+            return None
+        return self._timers[key].time
 
     def cancel(self, key: Hashable) -> None:
         self._timers.pop(key, None)
 
     @property
     def idle(self) -> bool:
+        """Whether nothing would happen, however much time passed."""
         return not self._timers
 
     def settle(self) -> None:
         """Do all the work that takes no time."""
         with ProgressBar("Steps taken") as progress:
-            while tasks := next((t for lane, t in self._lanes.items() if t and lane not in self.paused), None):
-                tasks.popitem(last=False)[1]()
+            task = self._take_task()
+            while task is not None:
+                task()
                 progress.step()
+                task = self._take_task()
+
+    def _take_task(self) -> Task | None:
+        """The oldest task in the first lane that has one and is not paused."""
+        for lane, tasks in self._lanes.items():
+            if tasks and lane not in self.paused:
+                _key, task = tasks.popitem(last=False)
+                return task
+        return None
 
     def run(self, seconds: float) -> None:
-        start, end = self.now, self.now + seconds
+        """Jump from timer to timer, and settle after each."""
+        start = self.now
+        end = start + seconds
         self.settle()
         with ProgressBar("Running the clock", int(seconds)) as progress:
             while self._heap and self._heap[0][0] <= end:
                 time, number, key = heapq.heappop(self._heap)
-                if key in self._timers and self._timers[key][1] == number:
-                    _, _, lane, task = self._timers.pop(key)
-                    self.now = time
-                    self.soon(lane, key, task)
-                    self.settle()
-                    progress.step(int(time - start))
+                timer = self._timers.get(key)
+                if timer is None or timer.number != number:
+                    continue  # a timer that is cancelled or replaced leaves its entry in the heap
+                del self._timers[key]
+                self.now = time
+                self.soon(timer.lane, key, timer.task)
+                self.settle()
+                progress.step(int(time - start))
         self.now = end

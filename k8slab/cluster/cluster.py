@@ -1,45 +1,25 @@
-"""A whole cluster, and everything that a reader can do to it."""
+"""A whole cluster, and everything that a reader can do to it. This is only the front: each method hands its work on."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from k8slab.admission import stages
 from k8slab.admission.stages import Admission
-from k8slab.cluster import applying
-from k8slab.cluster.api import Api
-from k8slab.cluster.controllers.election import Election
-from k8slab.cluster.controllers.endpoints import EndpointController, Endpoints
-from k8slab.cluster.controllers.nodes import NodeController
-from k8slab.cluster.controllers.workloads import WorkloadControllers
+from k8slab.cluster import changes, names, set_usage
+from k8slab.cluster.components import Components
+from k8slab.cluster.controllers.endpoints import Endpoints
 from k8slab.cluster.events import Events
 from k8slab.cluster.listing import Listing, listing
-from k8slab.cluster.machines import Machines
-from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
-from k8slab.cluster.placements import Placements
-from k8slab.cluster.scheduling import Scheduler, unbound
-from k8slab.cluster.set_usage import use
-from k8slab.cluster.timeline import Recorder, Timeline
+from k8slab.cluster.placements import Placements, placements
+from k8slab.cluster.questions import one_pod
+from k8slab.cluster.timeline import Timeline
 from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.profile import Profile
-from k8slab.manifests.flags import with_flags
-from k8slab.manifests.read import Input, one_pod, read
-from k8slab.manifests.workloads import MAX_REPLICAS
-from k8slab.objects.duration import seconds
-from k8slab.objects.node import Node
+from k8slab.manifests.read import Input
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import DEFAULT_RELEASE, Release, as_release
-from k8slab.objects.workload import (
-    Deployment,
-    ReplicaSet,
-    ReplicationController,
-    Service,
-    StatefulSet,
-    Workload,
-)
-from k8slab.support.errors import InputError, Known, warning_once
+from k8slab.objects.workload import Service
 from k8slab.support.results import Result
 
 if TYPE_CHECKING:  # each is imported by the method that needs it, so that a command starts sooner
@@ -53,233 +33,478 @@ if TYPE_CHECKING:  # each is imported by the method that needs it, so that a com
 
 
 class Cluster(Result):
-    """Every change takes effect at once, as far as it can with no time passing. `run` lets time pass."""
+    """A cluster, which starts empty. `k8slab.load` and `k8slab.scenario` make one with objects in it.
+
+    Every change takes effect at once, as far as it can with no time passing. `run` lets time pass.
+    A name may be `web`, `shop/web` or `deployment/web`. Where a pod is wanted, a workload's name gives its first pod.
+
+    Args:
+        release: The version of Kubernetes to model.
+        seed: Decides ties and generated names. One seed always gives one course of events.
+
+    Example:
+        >>> cluster = k8slab.Cluster()
+        >>> cluster.apply(k8slab.node("node-1"), k8slab.pod("web"))
+        >>> print(cluster.placements())
+        1 node, 1 pod.
+          node-1: web
+    """
 
     def __init__(self, release: Release | str = DEFAULT_RELEASE, seed: int = 0) -> None:
-        self._api = Api(as_release(release), seed)
-        self._scheduler = Scheduler(self._api)
-        self._machines = Machines(self._api, NodeController(self._api))
-        self._endpoints = EndpointController(self._api)
-        self._election = Election(self._api)
-        self._recorder = Recorder(self._api)
-        WorkloadControllers(self._api)
+        self.components = Components(as_release(release), seed)  # for the rest of k8slab, and not for its users
+
+    def __str__(self) -> str:
+        return f"Kubernetes {self.release}: {self.placements()}"
 
     # What there is
 
     @property
     def release(self) -> str:
-        return self._api.release.version
+        """The version of Kubernetes that is modelled."""
+        return self.components.api.release.version
 
     @property
     def now(self) -> float:
-        """Seconds on the virtual clock."""
-        return self._api.clock.now
+        """Seconds on the virtual clock. Only `run` moves it."""
+        return self.components.api.clock.now
 
     @property
     def nodes(self) -> Mapping[str, NodeView]:
-        from k8slab.cluster.node_view import NodeView
+        """Each node by its name, ready for questions such as `cluster.nodes["node-1"].allocatable()`."""
+        from k8slab.cluster.node_view import node_views
 
-        return Known("node", {name: NodeView(monitor) for name, monitor in self._machines.monitors.items()})
+        return node_views(self.components.kubelets)
 
     @property
     def pods(self) -> list[Pod]:
-        return list(self._api.pods.values())
+        """Every pod that the API server has, also those that are Pending or have failed."""
+        return list(self.components.api.pods.values())
 
     @property
     def events(self) -> Events:
-        return Events(tuple(self._api.events))
+        """All that has happened, oldest first."""
+        return Events(tuple(self.components.api.events))
 
     @property
     def leader(self) -> str | None:
-        """The controller manager that holds the lease."""
-        return self._election.leader
+        """The controller manager that holds the lease, or None between two leaders."""
+        return self.components.election.leader
 
     @property
     def profile(self) -> Profile:
-        """The default scheduler's plugins. Assign a changed one to use it from now on."""
-        return self._scheduler.profiles["default-scheduler"]
+        """The default scheduler's plugins. Assign a changed one to use it from then on."""
+        return self.components.scheduler.profiles["default-scheduler"]
 
     @profile.setter
     def profile(self, profile: Profile) -> None:
-        self._scheduler.profiles["default-scheduler"] = self._own(profile)
-        self._scheduler.retry()
-        self._settle()
+        changes.set_profile(self.components, profile)
 
     def pod(self, name: str) -> Pod:
-        """A pod by name. A workload's name gives its first pod."""
-        found = find(self._api, name, POD_OR_WORKLOAD, "pod or workload")
-        if not (pods := pods_of(self._api, found)):
-            raise InputError(f"{found.kind} {found.title} has no pods")
-        return pods[0]
+        """Find a pod.
+
+        Args:
+            name: The name of a pod, or of a workload.
+
+        Returns:
+            The pod as it is at this moment, or the workload's first. Ask again after a change.
+
+        Example:
+            >>> pod = k8slab.scenario("mixed").pod("cache")
+            >>> pod.node_name, pod.phase
+            ('old', 'Running')
+        """
+        return names.first_pod(self.components.api, name)
 
     def get(self, kind: str, selector: str = "", namespace: str | None = None) -> Listing:
-        """Like `kubectl get KIND -l SELECTOR -o wide`, in every namespace unless one is named."""
-        return listing(self._api, kind, selector, namespace)
+        """List objects, like `kubectl get KIND -l SELECTOR -o wide`.
+
+        Args:
+            kind: As kubectl takes it: `"pods"`, `"pod"` or `"po"`.
+            selector: The labels to match, such as `"app=web,tier!=db"`.
+            namespace: The one to look in. Without it, all are.
+
+        Returns:
+            A table, with a dict for each object in `.rows`.
+
+        Example:
+            >>> print(k8slab.scenario("mixed").get("pods", "app=web"))
+            NAME    READY   STATUS    RESTARTS   AGE   IP           NODE
+            web-1   1/1     Running   0          0s    10.128.4.3   edge
+            web-2   1/1     Running   0          0s    10.128.5.2   roomy
+        """
+        return listing(self.components.api, kind, selector, namespace)
 
     def placements(self) -> Placements:
-        """Where every pod is."""
-        return Placements(tuple(self._api.objects.all(Node)), tuple(pod for pod in self.pods if not pod.finished))
+        """Show where every pod is.
+
+        Returns:
+            The nodes, and the pods that have not finished. `.pending` has those with no node.
+
+        Example:
+            >>> print(k8slab.scenario("mixed").placements())
+            6 nodes, 5 pods.
+              cordoned: empty
+              gpu: empty
+              full: batch
+              old: cache
+              edge: proxy and web-1
+              roomy: web-2
+        """
+        return placements(self.components.api)
 
     def timeline(self) -> Timeline:
-        """The state of every node and pod, from the start until now."""
-        return self._recorder.timeline()
+        """Show the states that every node and pod has been in.
+
+        Returns:
+            A span for each state, from the start until this moment.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("web"), nodes="1x4:8Gi")
+            >>> cluster.fail("node-1")
+            >>> _ = cluster.run("2m")
+            >>> print(cluster.timeline())
+            node-1: Ready, NotReady at 50s
+            web: Running, Not ready at 50s
+        """
+        return self.components.recorder.timeline()
 
     def endpoints(self, service: str) -> Endpoints:
-        """The pods behind a Service."""
-        found = find(self._api, service, [Service], "Service")
-        assert isinstance(found, Service)
-        return self._endpoints.of(found)
+        """Show the pods behind a Service.
+
+        Args:
+            service: The Service's name.
+
+        Returns:
+            The endpoints, in `.items`. `.send()` shares some requests among them.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> _ = cluster.run("10s")
+            >>> print(cluster.endpoints("web"))
+            web has 3 endpoints.
+              web-56bc7qn2k-w9xq2 at 10.128.0.2: ready
+              web-56bc7qn2k-rc2pw at 10.128.2.2: ready
+              web-56bc7qn2k-m6wlr at 10.128.1.2: ready
+        """
+        stored = names.find(self.components.api, service, [Service], "Service")
+        return self.components.endpoint_controller.of(stored)
 
     # Questions, which change nothing
 
     def admit(self, pod: Input) -> Admission:
-        """What the API server would do to this pod, stage by stage."""
-        return stages.admit(one_pod(pod, self._api.release), self._api.policies())
+        """Ask what the API server would do to a pod, stage by stage.
+
+        Args:
+            pod: An input with one pod, or with one workload whose template is taken.
+
+        Returns:
+            Whether it is `.admitted`, the `.pod` as it would be stored, the `.stages`, and any `.refusal`.
+
+        Example:
+            >>> cluster = k8slab.scenario("policies")
+            >>> cluster.admit(k8slab.pod("web")).admitted
+            True
+            >>> cluster.admit(k8slab.pod("web", requests={"cpu": "64"})).admitted
+            False
+        """
+        return one_pod.admit(self.components, pod)
 
     def schedule(self, pod: Input, profile: Profile | None = None) -> Decision:
-        """Where the scheduler would put this pod now, and why."""
-        return self._scheduler.ask(self._incoming(pod), profile and self._own(profile))
+        """Ask where the scheduler would put a pod, and why.
+
+        Args:
+            pod: An input with one pod, or with one workload whose template is taken.
+            profile: Plugins to try in place of the cluster's own.
+
+        Returns:
+            The decision, with its `.node`, the `.feasible` nodes, their `.scores` and the others' `.reasons`.
+
+        Example:
+            >>> k8slab.scenario("mixed").schedule(k8slab.pod("api", requests={"cpu": "1"})).node
+            'old'
+        """
+        return one_pod.schedule(self.components, pod, profile)
 
     def explain(self, name: str) -> Decision:
-        """The scheduler's last decision on a pod. If none was kept, the one that it would make now."""
-        pod = self.pod(name)
-        return self._scheduler.decisions.get(pod.key) or self.schedule(pod)
+        """Ask why a pod of this cluster is where it is.
+
+        Args:
+            name: The name of a pod, or of a workload.
+
+        Returns:
+            The scheduler's last decision on the pod. If none was kept, the one that it would make at this moment.
+
+        Example:
+            >>> cluster = k8slab.scenario("mixed", k8slab.pod("api", requests={"cpu": "1"}))
+            >>> decision = cluster.explain("api")
+            >>> decision.node, sorted(decision.feasible)
+            ('old', ['edge', 'old', 'roomy'])
+        """
+        return one_pod.explain(self.components, name)
 
     def formula(self, name: str, pod: Input, profile: Profile | None = None) -> Curve | Surface:
-        """A score plugin's curve or surface, with the nodes that could take this pod marked on it."""
+        """Ask for the shape of a score, with the nodes that could take a pod marked on it.
+
+        Args:
+            name: The name of a score plugin.
+            pod: An input with one pod, or with one workload whose template is taken.
+            profile: Plugins to try in place of the cluster's own.
+
+        Returns:
+            A curve or a surface, for `k8slab.plot`.
+
+        Example:
+            >>> cluster = k8slab.scenario("mixed")
+            >>> sorted(cluster.formula("NodeResourcesFit", k8slab.pod("api", requests={"cpu": "1"})).marks)
+            ['edge', 'old', 'roomy']
+        """
         from k8slab.cluster.questions.formulas import formula
 
-        profile = self._own(profile or self.profile)
-        return formula(name, profile, self._scheduler.nodes, self._incoming(pod))
+        profile = one_pod.chosen_profile(self.components, profile)
+        return formula(name, profile, self.components.scheduler.nodes, one_pod.as_queued(self.components, pod))
 
     def why(self, name: str) -> Why:
-        """Why a pod is Pending, node by node, and the smallest changes that would place it."""
+        """Ask why a pod is Pending, node by node, and what would place it.
+
+        Args:
+            name: The name of a pod, or of a workload, whose first pod with no node is taken.
+
+        Returns:
+            The reasons, and the smallest changes as `.suggestions`, each with its `change` and `node`.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("big", requests={"cpu": "6"}), nodes="1x4:8Gi")
+            >>> cluster.why("big").suggestions[0].change
+            'lower its cpu request from 6000m to 4000m'
+        """
         from k8slab.cluster.questions.why import why
 
-        found = find(self._api, name, POD_OR_WORKLOAD, "pod or workload")
-        pods = pods_of(self._api, found) or [self.pod(name)]
-        return why(next((pod for pod in pods if not pod.node_name), pods[0]), self._scheduler)
+        return why(names.first_waiting_pod(self.components.api, name), self.components.scheduler)
 
     def fit(self, pod: Input) -> Fit:
-        """How many more copies of a pod fit without preemption, and what stops the next."""
+        """Ask how many more copies of a pod fit without preemption.
+
+        Args:
+            pod: An input with one pod, or with one workload whose template is taken.
+
+        Returns:
+            The number of `.copies`, the `.room` on each node, and what the next is `.stopped_by`.
+
+        Example:
+            >>> k8slab.load(nodes="2x4:8Gi").fit(k8slab.pod("web", requests={"cpu": "1500m"})).copies
+            4
+        """
         from k8slab.cluster.questions.fit import fit
 
-        return fit(self._incoming(pod), self._scheduler)
+        return fit(one_pod.as_queued(self.components, pod), self.components.scheduler)
 
     def drain(self, place: str, lost: bool = False) -> Drain:
-        """What would become of the pods if a node or a zone were drained, or `lost` with no warning."""
+        """Ask what would become of the pods if a node or a zone were drained.
+
+        Args:
+            place: The name of a node, or of a zone.
+            lost: Whether it goes with no warning, so that no disruption budget can help.
+
+        Returns:
+            The `.fates` of the pods, and the `.counts` of each outcome.
+
+        Example:
+            >>> print(k8slab.scenario("healing").drain("node-1"))
+            If node-1 is drained, of 1 pod: 1 moved.
+              web-56bc7qn2k-w9xq2: moved. Its replacement goes to node-2.
+        """
         from k8slab.cluster.questions.drain import drain
 
-        return drain(place, lost, self._scheduler)
+        return drain(place, lost, self.components.scheduler)
 
     def compare(self, **profiles: Profile | str) -> Comparison:
-        """Place this workload afresh under each profile or release: `compare(new="1.34", old="1.16")`."""
+        """Ask where this cluster's pods would go if they were all placed afresh, under each of several schedulers.
+
+        Args:
+            **profiles: Under names of your choice, a profile or the version of a release.
+
+        Returns:
+            For each name, the placements, the number of nodes in use, and how full they are.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> print(cluster.compare(current=cluster.profile, old="1.16"))
+            current: 3 nodes of 3 in use, 0 pods Pending, the fullest node at 12% CPU.
+            old: 3 nodes of 3 in use, 0 pods Pending, the fullest node at 12% CPU.
+        """
         from k8slab.cluster.questions.compare import compare
 
-        return compare(profiles, self._scheduler)
+        return compare(profiles, self.components.scheduler)
 
     def slips(self) -> Slips:
-        """What looks like a mistake, though Kubernetes accepts it."""
+        """Ask what looks like a mistake, though Kubernetes accepts it.
+
+        Returns:
+            The likely mistakes, in `.items`.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty", k8slab.pod("web", requests={"memory": "128m"}))
+            >>> [(slip.kind, slip.where) for slip in cluster.slips().items]
+            [('tiny memory', 'Pod web')]
+        """
         from k8slab.cluster.questions.slips import slips
 
-        return slips(self._scheduler)
+        return slips(self.components.scheduler)
 
     # Changes
 
     def apply(self, *inputs: Input) -> None:
-        """Like `kubectl apply`. If there is a mistake in the input, nothing is applied."""
-        self._take_in(inputs, preexisting=False)
+        """Add or replace objects, like `kubectl apply`. If there is a mistake in the input, nothing is applied.
+
+        A pod cannot be applied twice: delete it first.
+
+        Args:
+            *inputs: Paths, folders, YAML or JSON text, dicts, objects, or lists of these.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty")
+            >>> cluster.apply(k8slab.pod("web"))
+            >>> cluster.pod("web").phase
+            'Running'
+        """
+        self.components.apply(*inputs)
 
     def delete(self, name: str) -> None:
-        """Like `kubectl delete`. A running pod takes its grace period to go."""
-        found = find(self._api, name)
-        self._api.say("kubectl", "Deleted", found, f"Asked to delete the {found.kind}")
-        if isinstance(found, Pod):
-            self._api.delete_pod(found)
-        else:
-            self._api.drop(found)
-        self._settle()
+        """Delete an object and what it owns, like `kubectl delete`. A running pod takes its grace period to go.
+
+        Args:
+            name: The name of a pod, a node, a workload, a Service or a PriorityClass.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty", k8slab.pod("web"))
+            >>> cluster.delete("web")
+            >>> cluster.pod("web").terminating
+            True
+            >>> _ = cluster.run("30s")
+            >>> cluster.pods
+            []
+        """
+        changes.delete(self.components, name)
 
     def scale(self, name: str, replicas: int) -> None:
-        """Like `kubectl scale`."""
-        found = find(self._api, name, (Deployment, StatefulSet, ReplicaSet, ReplicationController), "scalable workload")
-        assert isinstance(found, Workload)
-        if not isinstance(replicas, int) or not 0 <= replicas <= MAX_REPLICAS:
-            raise InputError(f"replicas must be a whole number from 0 to {MAX_REPLICAS:,}")
-        self._api.say("kubectl", "Scaled", found, f"Set replicas to {replicas}")
-        self._api.put(replace(found, replicas=replicas))
-        self._settle()
+        """Change how many pods a workload wants, like `kubectl scale`.
+
+        Args:
+            name: The name of a Deployment, a StatefulSet, a ReplicaSet or a ReplicationController.
+            replicas: The new number.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> cluster.scale("web", 5)
+            >>> len(cluster.pods)
+            5
+        """
+        changes.scale(self.components, name, replicas)
 
     def set_image(self, name: str, image: str) -> None:
-        """Change the image of a Deployment's first container, which starts a rollout."""
-        found = find(self._api, name, [Deployment], "Deployment")
-        assert isinstance(found, Deployment)
-        first, *others = found.template.containers
-        template = replace(found.template, containers=(replace(first, image=image), *others))
-        stages.defaulted(template, self._api.policies())
-        self._api.say("kubectl", "ImageSet", found, f"Set the image to {image}")
-        self._api.put(replace(found, template=template))
-        self._settle()
+        """Change the image of a Deployment's first container, which starts a rollout.
+
+        Args:
+            name: The Deployment's name.
+            image: The new image.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> cluster.set_image("web", "web:2")
+            >>> _ = cluster.run("2m")
+            >>> [pod.containers[0].image for pod in cluster.pods]
+            ['web:2', 'web:2', 'web:2']
+        """
+        changes.set_image(self.components, name, image)
 
     def configure(self, flags: str) -> None:
-        """Change every kubelet's settings, with flags as on its command line."""
-        config = with_flags(self._machines.config, flags)
-        hosts = [self._machines.host(m.kubelet.host.node, config) for m in self._machines.monitors.values()]
-        self._machines.config = config
-        for host in hosts:
-            self._machines.register(host, fresh=False)
-        self._settle()
+        """Change every kubelet's settings.
+
+        Args:
+            flags: As on the kubelet's command line. A setting that is not named stays as it is.
+
+        Example:
+            >>> cluster = k8slab.load(nodes="1x4:8Gi")
+            >>> cluster.configure("--system-reserved=cpu=500m")
+            >>> cluster.nodes["node-1"].allocatable()["cpu"]
+            3500
+        """
+        changes.configure(self.components, flags)
 
     def use(self, name: str, container: str | None = None, **amounts: str | float) -> None:
-        """Say what a pod, each running pod of a workload, or a node's own programs now use: `memory="3Gi"`."""
-        found = find(self._api, name, (*POD_OR_WORKLOAD, Node), "pod, workload or node")
-        use(self._machines, found, container, amounts)
+        """Say what programs use from this moment. Kills and evictions follow only when the cluster is run.
+
+        Args:
+            name: The name of a pod; of a workload, for each of its running pods; or of a node, for its own programs.
+            container: A container of the pod, or an emptyDir. Without it, the first container.
+            **amounts: Any of `cpu`, `memory`, `child`, `cache`, `idle_cache`, `leak`, `disk`, `logs`, `inodes`, `pids`.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty", k8slab.pod("web", limits={"memory": "1Gi"}))
+            >>> cluster.use("web", memory="2Gi")
+            >>> print(cluster.run("1s").only("OOMKilled"))
+            1s  kernel: OOMKilled web. Killed web/web, because web/web passed 1Gi
+        """
+        set_usage.use(self.components, name, container, amounts)
 
     def fail(self, node: str) -> None:
-        """The machine stops, with no warning."""
-        self._api.say("you", "PowerOff", self.nodes[node].node, "The machine stops")
-        self._machines.stop(node)
+        """Stop a machine with no warning. The control plane notices only when its heartbeats are missed.
+
+        Args:
+            node: The node's name.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> cluster.fail("node-1")
+            >>> print(cluster.run("1m").only("NodeNotReady"))
+            50s  node-controller: NodeNotReady node-1. No heartbeat for 50s, so Ready=Unknown
+        """
+        changes.fail(self.components, node)
 
     def recover(self, node: str) -> None:
-        """A machine that has stopped or hung starts again."""
-        self._api.say("you", "PowerOn", self.nodes[node].node, "The machine starts")
-        self._machines.start(node)
-        self._settle()
+        """Start a machine that has stopped or hung.
+
+        Args:
+            node: The node's name.
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> cluster.fail("node-1")
+            >>> _ = cluster.run("1m")
+            >>> cluster.recover("node-1")
+            >>> cluster.nodes["node-1"].node.conditions["Ready"]
+            'True'
+        """
+        changes.recover(self.components, node)
 
     def kill_leader(self) -> None:
-        """Stop the controller manager that holds the lease."""
-        self._election.kill_leader()
+        """Stop the controller manager that holds the lease. No controller acts until another has taken over.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty")
+            >>> cluster.kill_leader()
+            >>> print(cluster.leader)
+            None
+            >>> _ = cluster.run("20s")
+            >>> print(cluster.leader)
+            controller-manager-2
+        """
+        self.components.election.kill_leader()
 
     def run(self, duration: str | float) -> Events:
-        """Let time pass, such as `"2m"`. Gives the events of that time."""
-        start = len(self._api.events)
-        if not self.now:
-            for monitor in self._machines.monitors.values():
-                monitor.sample()
-        with warning_once():
-            self._api.clock.run(seconds(duration))
-        return Events(tuple(self._api.events[start:]))
+        """Let time pass. Kills and evictions happen only here.
 
-    def __str__(self) -> str:
-        return f"Kubernetes {self.release}: {self.placements()}"
+        Args:
+            duration: Text such as `"90s"` or `"2m"`, or a number of seconds.
 
-    def _take_in(self, inputs: tuple[Input, ...], preexisting: bool) -> None:
-        with warning_once():
-            applying.take_in(self._api, self._machines, read(*inputs, release=self._api.release), preexisting)
-            self._settle()
+        Returns:
+            The events of that time.
 
-    def _incoming(self, pod: Input) -> Pod:
-        """The pod as the scheduler would get it."""
-        found = one_pod(pod, self._api.release)
-        if self._api.current(found) or found.dumped:
-            return unbound(found)
-        return stages.admit(found, replace(self._api.policies(), off=frozenset(["ResourceQuota"]))).stored()
-
-    def _settle(self) -> None:
-        with warning_once():
-            self._api.clock.settle()
-
-    def _own(self, profile: Profile) -> Profile:
-        if profile.release is not self._api.release:
-            raise InputError(f"this profile is for {profile.release.version}, and the cluster is {self.release}")
-        return profile
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> [event.time for event in cluster.run("1m").only("Ready")]
+            [10.0, 10.0, 10.0]
+            >>> cluster.now
+            60.0
+        """
+        return self.components.run(duration)

@@ -3,124 +3,222 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from k8slab.cluster.api import Api, active
-from k8slab.cluster.controllers import deployment
-from k8slab.objects import workload as kinds
+from k8slab.cluster.controllers.deployment import ready, replica_sets
+from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.objects.duration import clock
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PriorityClass
 from k8slab.objects.selectors import Requirement, Selector
+from k8slab.objects.workload import DaemonSet, Deployment, Service, Workload
 from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.results import Result, aligned
 
+T = TypeVar("T", bound=Object)
 Row = dict[str, object]
-_TEST = re.compile(r"\s*(!?)\s*([\w./-]+)\s*(?:(==|=|!=)\s*([\w.-]*)|\s(in|notin)\s*\(([^()]*)\))?\s*(?:,|$)")
 
 
 @dataclass(frozen=True)
 class Listing(Result):
+    """A table like kubectl's.
+
+    Attributes:
+        rows: A dict for each object, from a column's heading to its cell.
+    """
+
     rows: tuple[Row, ...]
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __str__(self) -> str:
-        return aligned(self.rows) or "No resources found."
+        if not self.rows:
+            return "No resources found."
+        return aligned(self.rows)
+
+
+def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listing:
+    """The objects of one kind that the selector matches, in every namespace unless one is named."""
+    kind = look_up("kind", what.lower(), KINDS)
+    wanted = parse_selector(selector)
+    items = [item for item in everything(api, kind) if wanted.matches(item.labels)]
+    if namespace is not None:
+        items = [item for item in items if item.namespace == namespace]
+    items.sort(key=lambda item: item.key)
+
+    expected_namespace = namespace or "default"
+    shows_namespace = any(item.namespace != expected_namespace for item in items)
+    return Listing(tuple(_row(api, item, shows_namespace) for item in items))
+
+
+def everything(api: Api, kind: type[T]) -> list[T]:
+    """Every object of a kind. The API server keeps pods apart from the rest."""
+    if kind is Pod:
+        return cast("list[T]", list(api.pods.values()))
+    return api.objects.all(kind)
+
+
+# The names of the kinds
+
+SHORT_NAMES: dict[type[Object], str] = {
+    Pod: "po",
+    Node: "no",
+    **{kind: entry.short_name for kind, entry in WORKLOAD_KINDS.items()},
+    Service: "svc",
+    PriorityClass: "pc",
+}
+
+
+def _kinds_by_name() -> dict[str, type[Object]]:
+    """kubectl takes a kind's plural, its singular or its short name."""
+    kinds = {}
+    for kind, short_name in SHORT_NAMES.items():
+        singular = kind.__name__.lower()
+        plural = f"{singular}es" if singular.endswith("s") else f"{singular}s"
+        for name in (plural, singular, short_name):
+            kinds[name] = kind
+    return kinds
+
+
+KINDS = _kinds_by_name()
+
+
+# The columns
+
+
+def _row(api: Api, item: Object, shows_namespace: bool) -> Row:
+    row: Row = {}
+    if shows_namespace:
+        row["NAMESPACE"] = item.namespace
+    row["NAME"] = item.name
+
+    own_columns = _COLUMNS.get(type(item), _workload_columns)
+    row.update(own_columns(api, item))
+
+    created = item.created or api.epoch
+    row["AGE"] = clock(max(api.time - created, 0))
+
+    # What `-o wide` adds comes after the age.
+    if isinstance(item, Pod):
+        row["IP"] = item.ip or "<none>"
+        row["NODE"] = item.node_name or "<none>"
+    elif isinstance(item, Node):
+        row["TAINTS"] = ",".join(str(taint) for taint in item.taints) or "<none>"
+    return row
+
+
+def status(pod: Pod) -> str:
+    """The word in kubectl's STATUS column, which says more than the phase. Upstream: printPod."""
+    if pod.terminating:
+        return "Terminating"
+    if pod.reason:
+        return pod.reason
+    if pod.gates:
+        return "SchedulingGated"
+    if pod.phase == "Succeeded":
+        return "Completed"
+    return pod.phase
+
+
+def _pod_columns(api: Api, pod: Pod) -> Row:
+    containers = len(pod.running_containers)
+    ready_containers = containers if pod.ready else 0
+    return {"READY": f"{ready_containers}/{containers}", "STATUS": status(pod), "RESTARTS": pod.restarts}
+
+
+def _node_columns(api: Api, node: Node) -> Row:
+    state = "Ready" if node.conditions.get("Ready") == "True" else "NotReady"
+    if node.unschedulable:
+        state += ",SchedulingDisabled"
+    return {"STATUS": state}
+
+
+def _deployment_columns(api: Api, deployment: Deployment) -> Row:
+    new, old = replica_sets(api, deployment)
+    available = sum(ready(api, replica_set) for replica_set in old)
+    up_to_date = 0
+    if new is not None:
+        available += ready(api, new)
+        up_to_date = len([pod for pod in api.owned_by(new) if active(pod)])
+    return {"READY": f"{available}/{deployment.replicas}", "UP-TO-DATE": up_to_date, "AVAILABLE": available}
+
+
+def _workload_columns(api: Api, workload: Workload) -> Row:
+    pods = [pod for pod in api.owned_by(workload) if active(pod)]
+    ready_pods = [pod for pod in pods if pod.ready]
+    desired = len(pods) if isinstance(workload, DaemonSet) else workload.replicas
+    return {"DESIRED": desired, "CURRENT": len(pods), "READY": len(ready_pods)}
+
+
+def _service_columns(api: Api, service: Service) -> Row:
+    ports = ",".join(str(port.port) for port in service.ports)
+    return {"PORT(S)": ports, "SELECTOR": service.selector}
+
+
+def _priority_class_columns(api: Api, priority_class: PriorityClass) -> Row:
+    return {"VALUE": priority_class.value, "GLOBAL-DEFAULT": str(priority_class.global_default).lower()}
+
+
+# A workload that is not here gets `_workload_columns`.
+_COLUMNS: dict[type[Object], Callable[[Api, Any], Row]] = {
+    Pod: _pod_columns,
+    Node: _node_columns,
+    Deployment: _deployment_columns,
+    Service: _service_columns,
+    PriorityClass: _priority_class_columns,
+}
+
+
+# Selectors
+
+_LONGEST_SELECTOR = 10_000  # characters
+_REQUIREMENT = re.compile(
+    r"""
+    \s* (?P<negated>!?) \s* (?P<key>[\w./-]+) \s*
+    (?: (?P<sign>==|=|!=) \s* (?P<value>[\w.-]*)                # tier!=db
+      | \s (?P<word>in|notin) \s* \( (?P<values>[^()]*) \)      # zone in (a,b)
+    )?
+    \s* (?:,|$)
+    """,
+    re.VERBOSE,
+)
 
 
 def parse_selector(text: str) -> Selector:
     """As after `kubectl get -l`: `app=web,tier!=db,zone in (a,b),!canary`."""
-    tests, position = [], 0
+    requirements = []
+    position = 0
     while text[position:].strip():
-        match = _TEST.match(text[:10_000], position)
-        if not match or (match[1] and (match[3] or match[5])):
+        match = _REQUIREMENT.match(text[:_LONGEST_SELECTOR], position)
+        if match is None or _negates_a_comparison(match):
             hint = "Write it like app=web, tier!=db, zone in (a,b) or !canary."
             raise InputError(Fault(f"cannot read the selector at {text[position:][:40]!r}", hint))
-        negated, key, sign, value, word, values = match.groups()
-        if sign or word:
-            operator = "NotIn" if sign == "!=" or word == "notin" else "In"
-            tests.append(Requirement(key, operator, (value,) if sign else tuple(map(str.strip, values.split(",")))))
-        else:
-            tests.append(Requirement(key, "DoesNotExist" if negated else "Exists"))
+        requirements.append(_requirement(match))
         position = match.end()
-    return Selector(expressions=tuple(tests))
+    return Selector(expressions=tuple(requirements))
 
 
-def status(pod: Pod) -> str:
-    if pod.terminating:
-        return "Terminating"
-    return pod.reason or ("SchedulingGated" if pod.gates else "Completed" if pod.phase == "Succeeded" else pod.phase)
+def _negates_a_comparison(match: re.Match[str]) -> bool:
+    """`!` goes only before a bare key, so `!app=web` is a mistake."""
+    compares = match["sign"] is not None or match["word"] is not None
+    return match["negated"] == "!" and compares
 
 
-def _pod(api: Api, pod: Pod) -> Row:
-    count = len(pod.running_containers)
-    return {"READY": f"{count * pod.ready}/{count}", "STATUS": status(pod), "RESTARTS": pod.restarts}
-
-
-def _node(api: Api, node: Node) -> Row:
-    state = "Ready" if node.conditions.get("Ready") == "True" else "NotReady"
-    return {"STATUS": state + ",SchedulingDisabled" * node.unschedulable}
-
-
-def _deployment(api: Api, found: kinds.Deployment) -> Row:
-    new, old = deployment.replica_sets(api, found)
-    ready = sum(deployment.ready(api, each) for each in (new, *old) if each)
-    current = sum(map(active, api.owned_by(new))) if new else 0
-    return {"READY": f"{ready}/{found.replicas}", "UP-TO-DATE": current, "AVAILABLE": ready}
-
-
-def _workload(api: Api, found: kinds.Workload) -> Row:
-    pods = [pod for pod in api.owned_by(found) if active(pod)]
-    desired = len(pods) if isinstance(found, kinds.DaemonSet) else found.replicas
-    return {"DESIRED": desired, "CURRENT": len(pods), "READY": sum(pod.ready for pod in pods)}
-
-
-# kind -> its short name, and its own columns
-TABLES: dict[type[Object], tuple[str, Callable[[Api, Any], Row]]] = {
-    Pod: ("po", _pod),
-    Node: ("no", _node),
-    kinds.Deployment: ("deploy", _deployment),
-    kinds.ReplicaSet: ("rs", _workload),
-    kinds.ReplicationController: ("rc", _workload),
-    kinds.StatefulSet: ("sts", _workload),
-    kinds.DaemonSet: ("ds", _workload),
-    kinds.Job: ("job", _workload),
-    kinds.CronJob: ("cj", _workload),
-    kinds.Service: ("svc", lambda api, s: {"PORT(S)": ",".join(str(p.port) for p in s.ports), "SELECTOR": s.selector}),
-    PriorityClass: ("pc", lambda api, c: {"VALUE": c.value, "GLOBAL-DEFAULT": str(c.global_default).lower()}),
-}
-KINDS = {
-    name: kind
-    for kind, (short, _) in TABLES.items()
-    for name in (f"{kind.__name__.lower()}{'es' if kind is PriorityClass else 's'}", kind.__name__.lower(), short)
-}
-
-
-def everything(api: Api, kind: type[Object]) -> Sequence[Object]:
-    return list(api.pods.values()) if kind is Pod else api.objects.all(kind)
-
-
-def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listing:
-    kind, wanted = look_up("kind", what.lower(), KINDS), parse_selector(selector)
-    found = [o for o in everything(api, kind) if wanted.matches(o.labels) and namespace in (None, o.namespace)]
-    spread = any(each.namespace != (namespace or "default") for each in found)
-    rows: list[Row] = []
-    for each in sorted(found, key=lambda each: each.key):
-        row: Row = {"NAMESPACE": each.namespace} if spread else {}
-        row |= {
-            "NAME": each.name,
-            **TABLES[kind][1](api, each),
-            "AGE": clock(max(api.time - (each.created or api.epoch), 0)),
-        }
-        if isinstance(each, Pod):
-            row |= {"IP": each.ip or "<none>", "NODE": each.node_name or "<none>"}
-        elif isinstance(each, Node):
-            row["TAINTS"] = ",".join(map(str, each.taints)) or "<none>"
-        rows.append(row)
-    return Listing(tuple(rows))
+def _requirement(match: re.Match[str]) -> Requirement:
+    key = match["key"]
+    if match["sign"]:
+        operator = "NotIn" if match["sign"] == "!=" else "In"
+        return Requirement(key, operator, (match["value"],))
+    if match["word"]:
+        operator = "NotIn" if match["word"] == "notin" else "In"
+        values = [value.strip() for value in match["values"].split(",")]
+        return Requirement(key, operator, tuple(values))
+    if match["negated"]:
+        return Requirement(key, "DoesNotExist")
+    return Requirement(key, "Exists")

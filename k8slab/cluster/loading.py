@@ -17,36 +17,76 @@ USUAL_NODES = "3x4:16Gi"
 
 
 def load(*inputs: Input, release: str = DEFAULT_RELEASE, nodes: str | None = None, seed: int = 0) -> Cluster:
-    """A running cluster from paths, folders, YAML text or objects. With no Node among them, `nodes` makes some."""
+    """Make a running cluster from manifests, or from a dump of a real one.
+
+    Args:
+        *inputs: Paths, folders, `-` for standard input, YAML or JSON text, dicts, objects, or lists of these.
+        release: The version of Kubernetes to model.
+        nodes: The nodes to make if the input has none, as COUNTxCPU:MEMORY. Three are assumed without it.
+        seed: Decides ties and generated names. One seed always gives one cluster.
+
+    Returns:
+        The cluster, in which every pod that can be placed has been.
+
+    Example:
+        >>> web = k8slab.pod("web", requests={"cpu": "1"})
+        >>> huge = k8slab.pod("huge", requests={"cpu": "9"})
+        >>> print(k8slab.load(web, huge, nodes="1x4:8Gi").placements())
+        1 node, 2 pods.
+          node-1: web
+          Pending: huge
+    """
     cluster = Cluster(release, seed)
     with warning_once():
-        cluster._take_in((with_nodes(read(*inputs, release=as_release(release)), nodes),), preexisting=True)
+        objects = read(*inputs, release=as_release(release))
+        cluster.components.apply(with_nodes(objects, nodes), preexisting=True)
     return cluster
 
 
 def with_nodes(objects: list[Object], nodes: str | None, usual: str = USUAL_NODES) -> list[Object]:
-    made = some_nodes(nodes or usual)
-    if any(isinstance(found, Node) for found in objects):
+    """The objects, with some nodes before them if they have none."""
+    stand_ins = some_nodes(nodes or usual)  # first, so that a mistake in `nodes` is reported either way
+    if any(isinstance(item, Node) for item in objects):
         if nodes:
             warn(f"the input has Nodes of its own, so the nodes {nodes} are not made")
         return objects
     if not nodes:
         warn(f"the input has no Node, so these are assumed: {usual} (COUNTxCPU:MEMORY)")
-    return [*made, *objects]
+    return [*stand_ins, *objects]
 
 
 def scenario(name: str, *more: Input, release: str = DEFAULT_RELEASE, seed: int = 0) -> Cluster:
-    """A fresh copy of one of the workbook's clusters, with `more` objects added or put in place of its own."""
-    extra = read(*more, release=as_release(release))
-    replaced = {(found.kind, found.key) for found in extra if found.name}
-    own = [found for found in _scenario(name, as_release(release).version) if (found.kind, found.key) not in replaced]
-    return load(own, extra, release=release, seed=seed)
+    """Make a fresh copy of one of the workbook's clusters.
+
+    Args:
+        name: A file in `data/scenarios`, without `.yaml`. An unknown name is answered with the choices.
+        *more: Further inputs. An object with the kind and name of one of the scenario's own takes its place.
+        release: The version of Kubernetes to model.
+        seed: Decides ties and generated names.
+
+    Returns:
+        The running cluster. Changing it changes no other copy.
+
+    Example:
+        >>> cluster = k8slab.scenario("empty", k8slab.pod("web"))
+        >>> list(cluster.nodes), cluster.pods
+        (['node-1', 'node-2', 'node-3'], [<Pod web>])
+    """
+    modelled = as_release(release)
+    extra = read(*more, release=modelled)
+    replaced = {(item.kind, item.key) for item in extra if item.name}
+    own = _read_scenario(name, modelled.version)
+    kept = [item for item in own if (item.kind, item.key) not in replaced]
+    return load(kept, extra, release=release, seed=seed)
 
 
 @cache
-def _scenario(name: str, version: str) -> list[Object]:
-    known = {
-        path.relative_to(files.SCENARIOS).with_suffix("").as_posix(): path
-        for path in sorted(files.SCENARIOS.rglob("*.yaml"))
-    }
-    return read({f"{name}.yaml": look_up("scenario", name, known).read_bytes()}, release=as_release(version))
+def _read_scenario(name: str, version: str) -> list[Object]:
+    """Objects never change, so every copy of a scenario can share them."""
+    paths = {}
+    for path in sorted(files.SCENARIOS.rglob("*.yaml")):
+        known_as = path.relative_to(files.SCENARIOS).with_suffix("").as_posix()
+        paths[known_as] = path
+    contents = look_up("scenario", name, paths).read_bytes()
+    # Given as an upload, so that a warning names the file and not the folder that k8slab is installed in.
+    return read({f"{name}.yaml": contents}, release=as_release(version))

@@ -3,48 +3,89 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from k8slab.cluster.api import Api, active
-from k8slab.cluster.controllers.workloads import RECONCILERS
-from k8slab.cluster.listing import KINDS, TABLES, everything
+from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
+from k8slab.cluster.controllers.workloads import workloads_of
+from k8slab.cluster.listing import KINDS, SHORT_NAMES, everything
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.workload import Job, ReplicaSet, Workload
 from k8slab.support.errors import Fault, InputError, suggest
 from k8slab.support.results import listed
 
-POD_OR_WORKLOAD: tuple[type[Object], ...] = (Pod, *RECONCILERS)
+T = TypeVar("T", bound=Object)
+
+ANY_KIND: tuple[type[Object], ...] = tuple(SHORT_NAMES)
+POD_OR_WORKLOAD: tuple[type[Object], ...] = (Pod, *WORKLOAD_KINDS)
 
 
-def find(api: Api, name: str | Object, kinds: Sequence[type[Object]] = tuple(TABLES), what: str = "object") -> Object:
-    """`web`, `shop/web` or `deployment/web`. A bare name is looked for in `default` first, then everywhere."""
+def find(api: Api, name: str | Object, kinds: Sequence[type[T]], what: str) -> T:
+    """The object that `web`, `shop/web` or `deployment/web` means. `what` describes the kinds, for an error."""
     if isinstance(name, Object):
-        kinds, name = [kind for kind in kinds if kind is type(name)], name.key
+        kinds = [kind for kind in kinds if kind is type(name)]
+        name = name.key
     name = str(name)
-    prefix, _, rest = name.partition("/")
-    tries = [(kinds, name)]
-    if rest and KINDS.get(prefix) in kinds:
-        tries.append(([KINDS[prefix]], rest))
-    for among, text in tries:
-        for kind in among:
-            for key in (text, f"default/{text}"):
-                if found := api.pods.get(key) if kind is Pod else api.objects.get(kind, key):
-                    return found
-        for kind in among:
-            matches = [each for each in everything(api, kind) if each.name == text]
-            if len(matches) > 1:
-                raise InputError(
-                    Fault(f"{text!r} could be {listed(each.key for each in matches)}", "Give the namespace.")
-                )
-            if matches:
-                return matches[0]
-    names = [each.title for kind in kinds for each in everything(api, kind)]
-    raise InputError(Fault(f"there is no {what} {name!r}", suggest(name, names)))
+
+    match = _search(api, name, kinds)
+    if match is None:
+        # What stands before the slash is no namespace, so it may be a kind.
+        prefix, _, rest = name.partition("/")
+        if rest:
+            match = _search(api, rest, [kind for kind in kinds if kind is KINDS.get(prefix)])
+    if match is not None:
+        return match
+
+    titles: list[str] = []
+    for kind in kinds:
+        titles += [item.title for item in everything(api, kind)]
+    raise InputError(Fault(f"there is no {what} {name!r}", suggest(name, titles)))
 
 
-def pods_of(api: Api, found: Object) -> list[Pod]:
+def _search(api: Api, name: str, kinds: Sequence[type[T]]) -> T | None:
+    """Take the name as a whole key; then as a name in `default`; then as a name in any namespace."""
+    for kind in kinds:
+        for key in (name, f"default/{name}"):
+            stored = api.pods.get(key) if kind is Pod else api.objects.get(kind, key)
+            if isinstance(stored, kind):
+                return stored
+    for kind in kinds:
+        matches = [item for item in everything(api, kind) if item.name == name]
+        if len(matches) > 1:
+            keys = listed(item.key for item in matches)
+            raise InputError(Fault(f"{name!r} could be {keys}", "Give the namespace."))
+        if matches:
+            return matches[0]
+    return None
+
+
+def pods_of(api: Api, target: Object) -> list[Pod]:
     """A pod itself, or the pods of a workload; those that are still wanted come first."""
-    if isinstance(found, Pod):
-        return [found]
-    between: list[Workload] = [*api.objects.owned_by(found, ReplicaSet), *api.objects.owned_by(found, Job)]
-    return sorted((pod for owner in (found, *between) for pod in api.owned_by(owner)), key=lambda pod: not active(pod))
+    if isinstance(target, Pod):
+        return [target]
+    pods = api.owned_by(target)
+    for child in workloads_of(api, target):
+        pods += api.owned_by(child)
+    return sorted(pods, key=lambda pod: not active(pod))
+
+
+def pods_named(api: Api, name: str) -> list[Pod]:
+    """The pod with this name, or the pods of the workload with this name. There is at least one."""
+    target = find(api, name, POD_OR_WORKLOAD, "pod or workload")
+    pods = pods_of(api, target)
+    if not pods:
+        raise InputError(f"{target.kind} {target.title} has no pods")
+    return pods
+
+
+def first_pod(api: Api, name: str) -> Pod:
+    return pods_named(api, name)[0]
+
+
+def first_waiting_pod(api: Api, name: str) -> Pod:
+    """The first that has no node. If all have one, the first."""
+    pods = pods_named(api, name)
+    for pod in pods:
+        if not pod.node_name:
+            return pod
+    return pods[0]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from k8slab.admission.stages import admit
 from k8slab.cluster.events import Events
-from k8slab.cluster.monitor import Monitor, Sample
+from k8slab.cluster.kubelets.kubelet import Kubelet, Sample
+from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.core.cgroups.allocatable import Allocatable, allocatable
 from k8slab.core.cgroups.cpu_manager import CpuMap
 from k8slab.core.cgroups.cpu_sharing import CpuShares, share_cpu
@@ -14,17 +16,27 @@ from k8slab.core.cgroups.oom import OomRanking, oom_scopes
 from k8slab.core.cgroups.tree import CgroupTree, cgroup_tree
 from k8slab.core.eviction.kubelet_admission import KubeletAdmission
 from k8slab.core.eviction.ranking import Eviction, eviction
-from k8slab.core.eviction.signals import CONDITION_OF, readings
+from k8slab.core.eviction.signals import CONDITION_OF
 from k8slab.manifests.read import Input, one_pod
+from k8slab.objects.host import Host
 from k8slab.objects.node import Node
+from k8slab.objects.node_usage import NodeUsage
 from k8slab.objects.pod import Pod
-from k8slab.support.errors import look_up
+from k8slab.support.errors import Known, look_up
 from k8slab.support.results import Result, listed
+
+# The reasons of the events that belong in a signal's history.
+_PRESSURE_EVENTS = ("ThresholdCrossed", "ConditionChanged", "GarbageCollected", "Evicted", "OOMKilled", "Starved")
 
 
 @dataclass(frozen=True)
 class SignalHistory(Result):
-    """One signal over time, with what happened on the node."""
+    """One signal over time, with what happened on the node.
+
+    Attributes:
+        samples: Each has a `time`, and the `readings` of every signal at that time.
+        events: The thresholds crossed, the conditions changed, the evictions and the kills.
+    """
 
     node: str
     signal: str
@@ -36,11 +48,24 @@ class SignalHistory(Result):
 
 
 class NodeView(Result):
-    def __init__(self, monitor: Monitor) -> None:
-        self._monitor, self._kubelet = monitor, monitor.kubelet
+    """One node of a cluster, as `cluster.nodes[name]` gives it. Its answers follow the cluster as that changes.
+
+    Attributes:
+        name: The node's name.
+        node: The Node object, with its `labels`, `taints` and `conditions`.
+        pods: The pods that are running here.
+    """
+
+    def __init__(self, kubelet: Kubelet) -> None:
+        self._kubelet = kubelet
+
+    def __str__(self) -> str:
+        titles = [pod.title for pod in self.pods]
+        return f"{self.name} runs {listed(titles, 'no pods')}."
 
     @property
     def name(self) -> str:
+        """The node's name."""
         return self._kubelet.name
 
     @property
@@ -54,55 +79,176 @@ class NodeView(Result):
         return self._kubelet.pods
 
     def allocatable(self) -> Allocatable:
-        """How much of the machine is left for pods, and where the rest went."""
+        """Ask how much of the machine is left for pods, and where the rest went.
+
+        Returns:
+            The `.amounts` in millicores and bytes, which `["memory"]` also gives.
+
+        Example:
+            >>> cluster = k8slab.load(nodes="1x4:8Gi")
+            >>> cluster.configure("--kube-reserved=cpu=250m")
+            >>> cluster.nodes["node-1"].allocatable()["cpu"]
+            3750
+        """
         return allocatable(self._kubelet.host)
 
     def cgroups(self, driver: str | None = None, version: str | None = None) -> CgroupTree:
-        """The cgroup tree. `driver` (systemd, cgroupfs) and `version` (v1, v2) show it as another node would."""
-        host = self._kubelet.host
-        if driver:
-            look_up("cgroup driver", driver, dict.fromkeys(("cgroupfs", "systemd")))
-            host = replace(host, config=replace(host.config, driver=driver))
-        if version:
-            look_up(
-                f"cgroup version in {host.release.version} called", version, dict.fromkeys(host.release.cgroup_versions)
-            )
-            host = replace(host, node=replace(host.node, machine=replace(host.node.machine, cgroup=version)))
+        """Ask for the cgroups that the kubelet has made.
+
+        Args:
+            driver: `"systemd"` or `"cgroupfs"`, to see the tree as a node with that driver would have it.
+            version: `"v1"` or `"v2"`, likewise.
+
+        Returns:
+            The tree, with its `.files`, `.ls(path)` and `.cat(path)`. `["pod/container"]` gives one cgroup.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("web", limits={"cpu": "500m"}), nodes="1x4:8Gi")
+            >>> cluster.nodes["node-1"].cgroups(version="v2")["web"].files["cpu.max"]
+            '50000 100000'
+        """
+        host = _as_if(self._kubelet.host, driver, version)
         return cgroup_tree(host, self.pods, self._kubelet.cpus)
 
     def cpu(self, version: str | None = None) -> CpuShares:
-        """Who gets the CPU, given what each container wants now."""
-        load, tree = self._kubelet.load(), self.cgroups(version=version)
-        demand = {f"{p.title}/{name}": u.cpu for p in load.pods for name, u in load.metrics[p.key].containers.items()}
-        demand[tree.root.children[0].name] = load.system.cpu
-        return share_cpu(tree, demand, load.host.node.capacity.get("cpu", 0), self._kubelet.cpus)
+        """Ask who gets the CPU, given what each container wants at this moment.
+
+        Args:
+            version: `"v1"` or `"v2"`, to share it as a node with those cgroups would.
+
+        Returns:
+            The millicores that each `["pod/container"].gets`, and those that are `.idle`.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("web", limits={"cpu": "1"}), nodes="1x4:8Gi")
+            >>> cluster.use("web", cpu=3)
+            >>> round(cluster.nodes["node-1"].cpu().idle)
+            3000
+        """
+        usage = self._kubelet.usage()
+        tree = self.cgroups(version=version)
+        capacity = usage.host.node.capacity.get("cpu", 0)
+        return share_cpu(tree, _cpu_demand(usage, tree), capacity, self._kubelet.cpus)
 
     def cpusets(self) -> CpuMap:
-        """Which CPUs are reserved, exclusive or shared."""
+        """Ask which CPUs the CPU manager has set apart.
+
+        Returns:
+            The CPUs that are `.reserved`, `.exclusive` to a container, and `.shared`.
+
+        Example:
+            >>> cluster = k8slab.load(nodes="1x4:8Gi")
+            >>> cluster.configure("--cpu-manager-policy=static --kube-reserved=cpu=1")
+            >>> cluster.apply(k8slab.pod("db", limits={"cpu": "2", "memory": "1Gi"}))
+            >>> sorted(cluster.nodes["node-1"].cpusets().shared)
+            [0, 3]
+        """
         return self._kubelet.cpus
 
     def oom(self, scope: str | None = None) -> OomRanking:
-        """Whom the kernel would kill: on the whole node, or under the limit of `kubepods`, `pod` or `pod/container`."""
-        scopes = list(oom_scopes(self._kubelet.load()))
-        return look_up("memory limit on", scope, {each.scope: each for each in scopes}) if scope else scopes[-1]
+        """Ask whom the kernel would kill if memory ran out.
+
+        Args:
+            scope: Whose limit is reached: `"kubepods"`, a pod's name, or `"pod/container"`. Without it, the machine's.
+
+        Returns:
+            The `.processes` under that limit, with the `.victim` first.
+
+        Example:
+            >>> db = k8slab.pod("db", limits={"cpu": "1", "memory": "4Gi"})
+            >>> cluster = k8slab.load(db, k8slab.pod("batch"), nodes="1x4:8Gi")
+            >>> cluster.nodes["node-1"].oom().victim.name
+            'batch/batch'
+        """
+        rankings = list(oom_scopes(self._kubelet.usage()))
+        if not scope:
+            return rankings[-1]  # they go from the innermost limit to the whole machine
+        return look_up("memory limit on", scope, {ranking.scope: ranking for ranking in rankings})
 
     def eviction(self, signal: str = "memory.available") -> Eviction:
-        """Whether a threshold is crossed, and whom the kubelet would evict first."""
-        return eviction(self._kubelet.load(), signal)
+        """Ask whether a threshold is crossed, and whom the kubelet would evict first.
+
+        Args:
+            signal: An eviction signal, such as `"memory.available"` or `"nodefs.available"`.
+
+        Returns:
+            What is `.available`, whether the threshold is `.crossed`, the `.ranking` of the pods, and the `.verdict`.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("calm"), k8slab.pod("greedy"), nodes="1x4:8Gi")
+            >>> cluster.use("greedy", memory="8100Mi")
+            >>> answer = cluster.nodes["node-1"].eviction()
+            >>> answer.crossed, answer.ranking
+            (True, ['greedy', 'calm'])
+        """
+        return eviction(self._kubelet.usage(), signal)
 
     def admit(self, pod: Input) -> KubeletAdmission:
-        """What this kubelet would say to a pod that was bound to its node, past the scheduler."""
+        """Ask what this kubelet would say to a pod that was bound to its node, past the scheduler.
+
+        Args:
+            pod: An input with one pod, or with one workload whose template is taken.
+
+        Returns:
+            Whether it is `.admitted`, the `.reason` if not, and any `.victims` that would make room for it.
+
+        Example:
+            >>> node = k8slab.load(nodes="1x4:8Gi").nodes["node-1"]
+            >>> node.admit(k8slab.pod("big", requests={"cpu": "6"})).reason
+            'OutOfcpu'
+        """
         api = self._kubelet.api
-        return self._kubelet.consider(admit(one_pod(pod, api.release), api.policies()).stored())
+        stored = admit(one_pod(pod, api.release), api.policies()).stored()
+        return self._kubelet.consider(stored)
 
     def history(self, signal: str = "memory.available") -> SignalHistory:
-        """A signal from the start until now, with the node's events."""
-        look_up("eviction signal", signal, CONDITION_OF)
-        kubelet, api = self._kubelet, self._kubelet.api
-        last = [Sample(api.clock.now, tuple(readings(kubelet.load())))] * kubelet.alive
-        reasons = ("ThresholdCrossed", "ConditionChanged", "GarbageCollected", "Evicted", "OOMKilled", "Starved")
-        events = Events(tuple(event for event in api.events if event.node == self.name)).only(*reasons)
-        return SignalHistory(self.name, signal, (*self._monitor.history, *last), events)
+        """Ask how a signal has moved since the start.
 
-    def __str__(self) -> str:
-        return f"{self.name} runs {listed((pod.title for pod in self.pods), 'no pods')}."
+        Args:
+            signal: An eviction signal, such as `"memory.available"` or `"nodefs.available"`.
+
+        Returns:
+            The signal over time, for `k8slab.plot`, with the node's `.events`.
+
+        Example:
+            >>> cluster = k8slab.load(k8slab.pod("greedy"), nodes="1x4:8Gi")
+            >>> cluster.use("greedy", memory="8100Mi")
+            >>> _ = cluster.run("1m")
+            >>> [event.reason for event in cluster.nodes["node-1"].history().events]
+            ['ThresholdCrossed', 'ThresholdCrossed', 'ConditionChanged', 'Evicted']
+        """
+        look_up("eviction signal", signal, CONDITION_OF)
+        kubelet = self._kubelet
+        samples = list(kubelet.history)
+        if kubelet.alive:
+            samples.append(kubelet.measure())  # so that the history reaches this moment
+        events_here = Events(tuple(event for event in kubelet.api.events if event.node == self.name))
+        return SignalHistory(self.name, signal, tuple(samples), events_here.only(*_PRESSURE_EVENTS))
+
+
+def node_views(kubelets: Kubelets) -> Mapping[str, NodeView]:
+    return Known("node", {name: NodeView(kubelet) for name, kubelet in kubelets.by_name.items()})
+
+
+def _as_if(host: Host, driver: str | None, version: str | None) -> Host:
+    """The same host with another cgroup driver or version, where one is given."""
+    if driver:
+        look_up("cgroup driver", driver, dict.fromkeys(("cgroupfs", "systemd")))
+        host = replace(host, config=replace(host.config, driver=driver))
+    if version:
+        release = host.release
+        look_up(f"cgroup version in {release.version} called", version, dict.fromkeys(release.cgroup_versions))
+        machine = replace(host.node.machine, cgroup=version)
+        host = replace(host, node=replace(host.node, machine=machine))
+    return host
+
+
+def _cpu_demand(usage: NodeUsage, tree: CgroupTree) -> dict[str, int]:
+    """The millicores that each container would take, and the host's own programs, by the name of their cgroup."""
+    demand = {}
+    for pod in usage.pods:
+        for container, used in usage.metrics[pod.key].containers.items():
+            demand[f"{pod.title}/{container}"] = used.cpu
+    system_cgroup = tree.root.children[0]
+    demand[system_cgroup.name] = usage.system.cpu
+    return demand

@@ -1,44 +1,73 @@
-"""Changing what programs use."""
+"""Changing what programs use. A node is sampled before and after, so that its history shows a step and no slope."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-from k8slab.cluster.machines import Machines
-from k8slab.cluster.names import pods_of
-from k8slab.cluster.runtime import grown
-from k8slab.manifests.usage import changed
+from k8slab.cluster.components import Components
+from k8slab.cluster.kubelets.kubelet import Kubelet
+from k8slab.cluster.kubelets.runtime import PodRun
+from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
+from k8slab.manifests import usage as usages
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
+from k8slab.objects.pod import Pod
 from k8slab.objects.usage import Usage
 from k8slab.support.errors import Fault, InputError, look_up
 
+NewUsage = Mapping[str, str | float]  # as a person writes it, such as {"memory": "3Gi"}
 
-def use(machines: Machines, target: Object, container: str | None, amounts: Mapping[str, str | float]) -> None:
+_KINDS_WITH_PROGRAMS: tuple[type[Object], ...] = (*POD_OR_WORKLOAD, Node)
+
+
+def use(components: Components, name: str, container: str | None, amounts: NewUsage) -> None:
     """`container` may also name an emptyDir, whose contents are given as `disk`."""
-    api, now = machines.api, machines.api.clock.now
-    changed(Usage(), amounts)
+    target = find(components.api, name, _KINDS_WITH_PROGRAMS, "pod, workload or node")
+    usages.changed(Usage(), amounts)  # raises for a mistake in the amounts, before anything has changed
     if isinstance(target, Node):
-        monitor = machines.monitors[target.name]
-        monitor.sample()
-        kubelet = monitor.kubelet
-        kubelet.system, kubelet.system_since = changed(grown(kubelet.system, now - kubelet.system_since), amounts), now
-        monitor.sample()
-        monitor.wake()
+        _use_on_host(components.kubelets.by_name[target.name], amounts)
         return
-    running = [pod for pod in pods_of(api, target) if (k := machines.kubelet(pod.node_name)) and pod.key in k.runs]
+
+    running = []
+    for pod in pods_of(components.api, target):
+        kubelet = components.kubelets.of(pod)
+        if kubelet is not None and pod.key in kubelet.runs:
+            running.append((kubelet, pod))
     if not running:
         raise InputError(Fault(f"{target.title} is not running, so it cannot use anything"))
-    for pod in running:
-        monitor = machines.monitors[pod.node_name]
-        run, name = monitor.kubelet.runs[pod.key], container or pod.containers[0].name
-        look_up("container or volume", name, dict.fromkeys([*run.containers, *(v.name for v in pod.volumes)]))
-        monitor.sample()
-        if state := run.containers.get(name):
-            state.usage, state.since = changed(state.usage_at(now) if state.running else state.usage, amounts), now
-            run.unlisted = {} if "memory" in amounts else run.unlisted
-        else:
-            run.volumes[name] = changed(Usage(disk=run.volumes.get(name, 0)), amounts).disk
-        run.assumed = False
-        monitor.sample()
-        monitor.wake()
+    for kubelet, pod in running:
+        _use_in_pod(kubelet, pod, container or pod.containers[0].name, amounts)
+
+
+def _use_on_host(kubelet: Kubelet, amounts: NewUsage) -> None:
+    kubelet.sample()
+    kubelet.system = usages.changed(kubelet.system_usage(), amounts)
+    kubelet.system_since = kubelet.api.clock.now
+    kubelet.sample()
+    kubelet.wake()
+
+
+def _use_in_pod(kubelet: Kubelet, pod: Pod, name: str, amounts: NewUsage) -> None:
+    run = kubelet.runs[pod.key]
+    volume_names = [volume.name for volume in pod.volumes]
+    look_up("container or volume", name, dict.fromkeys([*run.containers, *volume_names]))
+
+    kubelet.sample()
+    if name in run.containers:
+        _use_in_container(run, name, amounts, kubelet.api.clock.now)
+    else:
+        contents = Usage(disk=run.volumes.get(name, 0))
+        run.volumes[name] = usages.changed(contents, amounts).disk
+    run.assumed = False
+    kubelet.sample()
+    kubelet.wake()
+
+
+def _use_in_container(run: PodRun, name: str, amounts: NewUsage, now: float) -> None:
+    state = run.containers[name]
+    # A container that is not running has leaked nothing since it stopped.
+    before = state.usage_at(now) if state.running else state.usage
+    state.usage = usages.changed(before, amounts)
+    state.since = now
+    if "memory" in amounts:
+        run.unlisted = {}  # or what was measured under other names would count on top of the new figure

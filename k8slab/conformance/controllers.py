@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import datetime
 
-from k8slab.cluster.api import active
+from k8slab.cluster.api import Api, active
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers import deployment, election
 from k8slab.cluster.controllers.workloads import owner_of
@@ -19,110 +19,6 @@ from k8slab.support.errors import look_up
 _ROOMY = {"capacity": {"cpu": "8", "memory": "32Gi", "pods": "110"}}  # the status that the recorder gave its nodes
 
 
-def _with_status(manifests: list[Json]) -> list[Json]:
-    return [{"status": _ROOMY, **each} if each["kind"] == "Node" else each for each in manifests]
-
-
-def _cluster(case: Case, manifests: list[Json]) -> Cluster:
-    cluster = Cluster(case.release)
-    cluster.apply(_with_status(manifests))
-    return cluster
-
-
-def _name(case: Case, kind: str) -> str:
-    return next(f"{kind.lower()}/{m['metadata']['name']}" for m in case.manifests if m["kind"] == kind)
-
-
-def _rollout(case: Case) -> Json:
-    cluster = _cluster(case, case.manifests)
-    api, steps = cluster._api, []
-
-    def one_turns_ready() -> bool:
-        if waiting := next((pod for pod in cluster.pods if active(pod) and not pod.ready), None):
-            api.put_pod(replace(waiting, phase="Running", ready_since=api.time))
-            cluster.run(1)
-        return waiting is not None
-
-    while one_turns_ready():
-        pass
-    cluster.set_image(_name(case, "Deployment"), case.action["setImage"])
-    while True:
-        new, old = deployment.replica_sets(api, api.objects.all(Deployment)[0])
-        sizes = (new.replicas, deployment.ready(api, new)) if new else (0, 0)
-        steps.append({"old": sum(each.replicas for each in old), "new": sizes[0], "newReady": sizes[1]})
-        if not one_turns_ready():
-            return {"steps": steps}
-
-
-def _scale_down(case: Case) -> Json:
-    cluster, removed = _cluster(case, case.manifests), []
-    cluster._api.epoch = datetime.fromisoformat(case.action["now"]).timestamp()
-    for size in case.action["scaleTo"]:
-        before = {pod.name for pod in cluster.pods if active(pod)}
-        cluster.scale(_name(case, "ReplicaSet"), size)
-        removed.append(sorted(before - {pod.name for pod in cluster.pods if active(pod)}))
-    return {"removed": removed}
-
-
-def _endpoints(case: Case) -> Json:
-    found = _cluster(case, case.manifests).endpoints(_name(case, "Service")).items
-    fields = ("ready", "serving", "terminating", "ports")
-    return {"endpoints": {each.pod: {field: getattr(each, field) for field in fields} for each in found}}
-
-
-def _condition(case: Case) -> Json:
-    cluster = _cluster(case, [each for each in case.manifests if each["kind"] != "Pod"])
-    (node,) = cluster.nodes.values()
-    cluster.apply(replace(build.node("elsewhere"), unschedulable=True))  # the recorder's cluster had other nodes
-    healthy = node.node.conditions
-
-    def report(status: str) -> list[str]:
-        cluster._api.put(replace(node.node, conditions={**healthy, case.action["condition"]: status}))
-        cluster.run(0)
-        return sorted(map(str, node.node.taints))
-
-    taints = report(case.action["status"])
-    cluster.apply([each for each in case.manifests if each["kind"] == "Pod"])
-    scheduled = sorted(pod.name for pod in cluster.pods if pod.node_name)
-    after = report(healthy.get(case.action["condition"], "False"))
-    return {"taints": taints, "scheduled": scheduled, "taintsAfterRecovery": after}
-
-
-def _election(case: Case) -> Json:
-    cluster = Cluster(case.release)
-    cluster.kill_leader()
-    (elected,) = cluster.run("1m").only("LeaderElection")
-    lease = {"leaseDurationSeconds": election.LEASE_SECONDS, "renewEverySeconds": election.RENEW_SECONDS}
-    return {**lease, "takeoverSeconds": elected.time}
-
-
-def _node_loss(case: Case) -> Json:
-    lost = case.action["stopRenewing"]
-    spares = [m for m in case.manifests if m["kind"] == "Node" and m["metadata"]["name"] != lost]
-    cluster = _cluster(case, [each for each in case.manifests if each not in spares])
-    cluster.apply(_with_status(spares))
-    api, originals, seconds = cluster._api, {pod.uid for pod in cluster.pods}, dict[str, float]()
-
-    def name(pod: Pod) -> str:
-        owner = owner_of(api, pod)
-        return ((owner and owner_of(api, owner)) or owner or pod).name
-
-    plain = next(pod for pod in cluster.pods if (owner := owner_of(api, pod)) and not owner.template.tolerations)
-    cluster.fail(lost)
-    for _ in range(case.action["watchSeconds"]):
-        cluster.run(1)
-        node = cluster.nodes[lost].node
-        seen = [f"node taint {taint}" for taint in node.taints]
-        seen += ["node Ready=Unknown"] * (node.conditions["Ready"] == "Unknown")
-        seen += [f"pod {name(pod)} terminating" for pod in cluster.pods if pod.terminating]
-        seen += [f"replacement {name(p)} node={p.node_name}" for p in cluster.pods if p.uid not in originals]
-        for service in api.objects.all(Service):
-            down = [each.pod for each in cluster.endpoints(service.key).items if not each.ready]
-            seen += [f"endpoint {name(api.pods[f'{service.namespace}/{pod}'])} ready=False" for pod in down]
-        seconds = dict.fromkeys(seen, cluster.now) | seconds
-    return {"defaultTolerations": manifest(plain)["spec"]["tolerations"], "seconds": seconds}
-
-
 def controllers(case: Case) -> Json:
     scenarios = {
         "rollout": _rollout,
@@ -132,4 +28,179 @@ def controllers(case: Case) -> Json:
         "election": _election,
         "node-loss": _node_loss,
     }
-    return look_up("modelled scenario", case.action["scenario"], scenarios)(case)
+    scenario = look_up("modelled scenario", case.action["scenario"], scenarios)
+    return scenario(case)
+
+
+def _with_status(written: Json) -> Json:
+    if written["kind"] == "Node":
+        return {"status": _ROOMY, **written}
+    return written
+
+
+def _cluster(case: Case, manifests: list[Json]) -> Cluster:
+    cluster = Cluster(case.release)
+    cluster.apply([_with_status(written) for written in manifests])
+    return cluster
+
+
+def _name(case: Case, kind: str) -> str:
+    """`kind/name` of the case's first object of a kind."""
+    first = next(written for written in case.manifests if written["kind"] == kind)
+    return f"{kind.lower()}/{first['metadata']['name']}"
+
+
+def _rollout(case: Case) -> Json:
+    """Pods turn ready one at a time, and the sizes are noted after each."""
+    cluster = _cluster(case, case.manifests)
+    while _unready_pods(cluster):
+        _make_one_ready(cluster)
+
+    cluster.set_image(_name(case, "Deployment"), case.action["setImage"])
+    steps = [_sizes(cluster.components.api)]
+    while _unready_pods(cluster):
+        _make_one_ready(cluster)
+        steps.append(_sizes(cluster.components.api))
+    return {"steps": steps}
+
+
+def _unready_pods(cluster: Cluster) -> list[Pod]:
+    return [pod for pod in cluster.pods if active(pod) and not pod.ready]
+
+
+def _make_one_ready(cluster: Cluster) -> None:
+    api = cluster.components.api
+    pod = _unready_pods(cluster)[0]
+    api.put_pod(replace(pod, phase="Running", ready_since=api.time))
+    cluster.run(1)
+
+
+def _sizes(api: Api) -> Json:
+    new, old = deployment.replica_sets(api, api.objects.all(Deployment)[0])
+    old_replicas = sum(replica_set.replicas for replica_set in old)
+    if new is None:
+        return {"old": old_replicas, "new": 0, "newReady": 0}
+    return {"old": old_replicas, "new": new.replicas, "newReady": deployment.ready(api, new)}
+
+
+def _scale_down(case: Case) -> Json:
+    cluster = _cluster(case, case.manifests)
+    cluster.components.api.epoch = datetime.fromisoformat(case.action["now"]).timestamp()  # the pods' ages count
+    removed = []
+    for size in case.action["scaleTo"]:
+        before = _active_names(cluster)
+        cluster.scale(_name(case, "ReplicaSet"), size)
+        removed.append(sorted(before - _active_names(cluster)))
+    return {"removed": removed}
+
+
+def _active_names(cluster: Cluster) -> set[str]:
+    return {pod.name for pod in cluster.pods if active(pod)}
+
+
+def _endpoints(case: Case) -> Json:
+    cluster = _cluster(case, case.manifests)
+    endpoints = {}
+    for endpoint in cluster.endpoints(_name(case, "Service")).items:
+        endpoints[endpoint.pod] = {
+            "ready": endpoint.ready,
+            "serving": endpoint.serving,
+            "terminating": endpoint.terminating,
+            "ports": endpoint.ports,
+        }
+    return {"endpoints": endpoints}
+
+
+def _condition(case: Case) -> Json:
+    """A node reports a condition, some pods are applied, and the node recovers."""
+    pods = [written for written in case.manifests if written["kind"] == "Pod"]
+    others = [written for written in case.manifests if written["kind"] != "Pod"]
+    cluster = _cluster(case, others)
+    (view,) = cluster.nodes.values()
+    cluster.apply(replace(build.node("elsewhere"), unschedulable=True))  # the recorder's cluster had other nodes
+    condition = case.action["condition"]
+    healthy = view.node.conditions
+
+    def taints_after_reporting(status: str) -> list[str]:
+        cluster.components.api.put(replace(view.node, conditions={**healthy, condition: status}))
+        cluster.run(0)
+        return sorted(str(taint) for taint in view.node.taints)
+
+    taints = taints_after_reporting(case.action["status"])
+    cluster.apply(pods)
+    scheduled = sorted(pod.name for pod in cluster.pods if pod.node_name)
+    after_recovery = taints_after_reporting(healthy.get(condition, "False"))
+    return {"taints": taints, "scheduled": scheduled, "taintsAfterRecovery": after_recovery}
+
+
+def _election(case: Case) -> Json:
+    cluster = Cluster(case.release)
+    cluster.kill_leader()
+    (elected,) = cluster.run("1m").only("LeaderElection")
+    return {
+        "leaseDurationSeconds": election.LEASE_SECONDS,
+        "renewEverySeconds": election.RENEW_SECONDS,
+        "takeoverSeconds": elected.time,
+    }
+
+
+def _node_loss(case: Case) -> Json:
+    """A node falls silent, and the second at which each consequence first shows is noted."""
+    lost = case.action["stopRenewing"]
+    nodes = [written for written in case.manifests if written["kind"] == "Node"]
+    spares = [node for node in nodes if node["metadata"]["name"] != lost]
+    # The spare nodes join last, so that every pod starts on the one that is lost.
+    cluster = _cluster(case, [written for written in case.manifests if written not in spares])
+    cluster.apply([_with_status(node) for node in spares])
+    original_uids = {pod.uid for pod in cluster.pods}
+    default_tolerations = _default_tolerations(cluster)
+
+    cluster.fail(lost)
+    first_seen: dict[str, float] = {}
+    for _ in range(case.action["watchSeconds"]):
+        cluster.run(1)
+        for sign in _signs_of_loss(cluster, lost, original_uids):
+            first_seen.setdefault(sign, cluster.now)
+    return {"defaultTolerations": default_tolerations, "seconds": first_seen}
+
+
+def _default_tolerations(cluster: Cluster) -> object:
+    """The tolerations of the first pod whose template states none."""
+    for pod in cluster.pods:
+        owner = owner_of(cluster.components.api, pod)
+        if owner is not None and not owner.template.tolerations:
+            return manifest(pod)["spec"]["tolerations"]
+    return None
+
+
+def _signs_of_loss(cluster: Cluster, lost: str, original_uids: set[str]) -> list[str]:
+    """What can be seen at this moment, in the recorder's words."""
+    api = cluster.components.api
+    node = cluster.nodes[lost].node
+    signs = [f"node taint {taint}" for taint in node.taints]
+    if node.conditions["Ready"] == "Unknown":
+        signs.append("node Ready=Unknown")
+
+    for pod in cluster.pods:
+        if pod.terminating:
+            signs.append(f"pod {_workload_name(api, pod)} terminating")
+        if pod.uid not in original_uids:
+            signs.append(f"replacement {_workload_name(api, pod)} node={pod.node_name}")
+
+    for service in api.objects.all(Service):
+        for endpoint in cluster.endpoints(service.key).items:
+            if not endpoint.ready:
+                pod = api.pods[f"{service.namespace}/{endpoint.pod}"]
+                signs.append(f"endpoint {_workload_name(api, pod)} ready=False")
+    return signs
+
+
+def _workload_name(api: Api, pod: Pod) -> str:
+    """A generated name differs from run to run, so the recorder names a pod after its topmost owner."""
+    owner = owner_of(api, pod)
+    if owner is None:
+        return pod.name
+    owners_owner = owner_of(api, owner)
+    if owners_owner is None:
+        return owner.name
+    return owners_owner.name

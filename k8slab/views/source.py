@@ -49,7 +49,7 @@ RULES = {
         "core.eviction.manager": "observe act",
         "core.eviction.kubelet_admission": "bears_pressure",
         "core.eviction.critical": "make_room",
-        "cluster.monitor": "starved",
+        "cluster.kubelets.oom_killer": "starved",
         "cluster.controllers.replica_set": "reconcile",
         "cluster.controllers.deployment": "margins roll",
         "cluster.controllers.nodes": "condition_taints",

@@ -1,60 +1,74 @@
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 import k8slab
 from k8slab.classroom import authoring
+from k8slab.cluster.controllers.kinds import SCALABLE
+from k8slab.cluster.names import find
+from k8slab.objects.release import DEFAULT_RELEASE, RELEASES
 from k8slab.support.dice import Dice
 from tests import generate
 
 pytestmark = pytest.mark.usefixtures("said")
 
+# The actions that change what runs are in twice, so that the others have something to act on.
+ACTIONS = ["workload", "workload", "pod", "scale", "delete", "fail", "recover", "use", "use", "kill leader"]
+WAITS = [0, 1, 20, 120, 400]
+STEPS = st.lists(st.tuples(st.sampled_from(ACTIONS), st.sampled_from(WAITS)), min_size=20, max_size=30)
+EVERY_ACTION = [(action, wait) for wait in (1, 120, 400) for action in ACTIONS]
 
-def stir(seed):
-    """Apply, scale, delete, fail nodes and change usage at random."""
+
+def act(cluster, action, number, dice, scalable):
+    """Do one thing. The dice fill in the details, and `scalable` collects each such workload's kind and name."""
+    on_nodes = [pod for node in cluster.nodes.values() for pod in node.pods]
+    running = [pod for pod in on_nodes if cluster.components.api.current(pod)]
+    match action:
+        case "workload":
+            template = generate.pod(dice, f"w{number}", plain=True)
+            kind = dice.pick(["Deployment", "Deployment", "StatefulSet", "DaemonSet"])
+            cluster.apply(authoring.deployment(dice.between(1, 4), template) | {"kind": kind})
+            if kind != "DaemonSet":
+                scalable.append((kind, f"w{number}"))
+        case "pod":
+            cluster.apply(generate.pod(dice, f"p{number}"))
+        case "scale" if scalable:
+            kind, name = dice.pick(scalable)
+            cluster.scale(name, dice.below(6))
+            if kind == "Deployment" and dice.below(2):
+                cluster.set_image(name, f"app:{number}")
+        case "delete" if cluster.pods:
+            cluster.delete(dice.pick(cluster.pods).name)
+        case "fail":
+            cluster.fail(dice.pick(list(cluster.nodes)))
+        case "recover":
+            cluster.recover(dice.pick(list(cluster.nodes)))
+        case "use" if running:
+            cluster.use(dice.pick(running).name, memory=f"{dice.between(0, 5000)}Mi", leak=dice.pick([0, 0, "30Mi"]))
+        case "kill leader":
+            cluster.kill_leader()
+
+
+def stir(steps, release, seed):
+    """A cluster after each action and the wait that follows it, and the workloads in it that have a size."""
     dice = Dice(seed)
-    cluster = k8slab.load(
-        authoring.kubelet(),
-        authoring.classes(generate.LEVELS),
-        generate.nodes(dice, 4),
-        release=dice.pick(["1.34", "1.16"]),
-        seed=seed,
-    )
-    names = []
-    for step in range(30):
-        running = [pod for node in cluster.nodes.values() for pod in node.pods if cluster._api.current(pod)]
-        match dice.below(10):
-            case 0 | 1:
-                template = generate.pod(dice, f"w{step}", plain=True)
-                kind = dice.pick(["Deployment", "Deployment", "StatefulSet", "DaemonSet"])
-                cluster.apply(authoring.deployment(dice.between(1, 4), template) | {"kind": kind})
-                names += [(kind, f"w{step}")] * (kind != "DaemonSet")
-            case 2:
-                cluster.apply(generate.pod(dice, f"p{step}"))
-            case 3 if names:
-                kind, name = dice.pick(names)
-                cluster.scale(name, dice.below(6))
-                if kind == "Deployment" and dice.below(2):
-                    cluster.set_image(name, f"app:{step}")
-            case 4 if cluster.pods:
-                cluster.delete(dice.pick(cluster.pods).name)
-            case 5:
-                cluster.fail(dice.pick(list(cluster.nodes)))
-            case 6:
-                cluster.recover(dice.pick(list(cluster.nodes)))
-            case 7 | 8 if running:
-                cluster.use(
-                    dice.pick(running).name, memory=f"{dice.between(0, 5000)}Mi", leak=dice.pick([0, 0, "30Mi"])
-                )
-            case 9:
-                cluster.kill_leader()
-        cluster.run(dice.pick([0, 1, 20, 120, 400]))
+    objects = [authoring.kubelet(), authoring.classes(generate.LEVELS), generate.nodes(dice, 4)]
+    cluster = k8slab.load(objects, release=release, seed=seed)
+    scalable = []
+    for number, (action, wait) in enumerate(steps):
+        act(cluster, action, number, dice, scalable)
+        cluster.run(wait)
         homes = [pod.uid for node in cluster.nodes.values() for pod in node.pods]
         assert len(homes) == len(set(homes)), "a pod is on two nodes"
-    return cluster, names
+    return cluster, scalable
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_a_stirred_cluster_settles_or_crash_loops(seed):
-    cluster, names = stir(seed)
+@settings(max_examples=25)
+@given(steps=STEPS, release=st.sampled_from(sorted(RELEASES)), seed=st.integers(0, 10_000))
+@example(steps=EVERY_ACTION, release=DEFAULT_RELEASE, seed=0)
+def test_a_stirred_cluster_settles_or_crash_loops(steps, release, seed):
+    cluster, scalable = stir(steps, release, seed)
+    api = cluster.components.api
     for name in cluster.nodes:
         cluster.recover(name)
     cluster.run("15m")
@@ -64,23 +78,43 @@ def test_a_stirred_cluster_settles_or_crash_loops(seed):
         for pod in node.pods:
             cluster.use(pod.name, memory=0, leak=0)
     cluster.run("15m")
-    assert cluster._api.clock.idle, "with the cause gone, it settles"
+    assert api.clock.idle, "with the cause gone, it settles"
     assert not [pod.name for pod in cluster.pods if pod.terminating]
-    for kind, name in names:
-        wanted = next(
-            w for w in cluster._api.objects._objects.values() for w in w.values() if (w.kind, w.name) == (kind, name)
-        )
-        assert sum(pod.name.startswith(f"{name}-") and not pod.finished for pod in cluster.pods) >= wanted.replicas
+    for kind, name in scalable:
+        workload = find(api, f"{kind.lower()}/{name}", SCALABLE, kind)
+        pods = [pod for pod in cluster.pods if pod.name.startswith(f"{name}-") and not pod.finished]
+        assert len(pods) >= workload.replicas
 
 
 def test_one_seed_gives_one_event_log():
-    assert stir(3)[0].events == stir(3)[0].events != stir(4)[0].events
+    def log(seed):
+        cluster, _ = stir(EVERY_ACTION, DEFAULT_RELEASE, seed)
+        return cluster.events
+
+    assert log(3) == log(3) != log(4)
+
+
+def test_a_changed_condition_is_named_in_a_field():
+    cluster = k8slab.load(authoring.pod("greedy"), nodes="1x4:8Gi")
+    cluster.use("greedy", memory="8100Mi")
+    events = cluster.run("10m")
+    assert [event.condition for event in events.only("ConditionChanged")] == ["MemoryPressure", "MemoryPressure"]
+    assert {event.condition for event in events.only("Evicted", "Tainted")} == {""}
+
+
+def test_deleting_a_workload_deletes_the_workloads_that_it_owns():
+    owned = authoring.deployment(2, authoring.pod("inner"))
+    owned["metadata"]["ownerReferences"] = [{"kind": "StatefulSet", "name": "outer", "controller": True}]
+    cluster = k8slab.scenario("empty", authoring.deployment(0, authoring.pod("outer")) | {"kind": "StatefulSet"}, owned)
+    cluster.delete("outer")
+    cluster.run("30s")
+    assert (cluster.pods, cluster.get("deployments").rows) == ([], ())
 
 
 def test_a_quiet_cluster_has_nothing_to_do():
     cluster = k8slab.load(authoring.deployment(300, authoring.sized("web", 100, 100)), nodes="20x4:16Gi")
     cluster.run("1m")
-    assert cluster._api.clock.idle
+    assert cluster.components.api.clock.idle
 
 
 @pytest.mark.parametrize(
@@ -187,4 +221,4 @@ def test_two_waiting_claims_cannot_take_one_volume():
     cluster = k8slab.scenario(
         "empty", local, authoring.thing("PersistentVolume", "v", spec={"storageClassName": "local"}), pod("a"), pod("b")
     )
-    assert [bool(each.node_name) for each in cluster.pods] == [True, False]
+    assert [bool(pod.node_name) for pod in cluster.pods] == [True, False]

@@ -1,5 +1,7 @@
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import k8slab
 from k8slab.classroom import authoring
@@ -9,6 +11,7 @@ from tests import generate
 
 pytestmark = pytest.mark.usefixtures("said")
 DUMP = yaml.load((files.SCENARIOS / "company.yaml").read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))["items"]
+SEEDS = st.integers(0, 199)
 
 
 @pytest.mark.parametrize("without", ["nothing", "ReplicaSet", "Deployment", "PriorityClass"])
@@ -27,13 +30,11 @@ def test_another_version_is_mentioned(said):
 def test_questions_change_nothing():
     cluster = k8slab.load(DUMP)
     before = cluster.pods, cluster.events, cluster.schedule(k8slab.pod("probe")).scores
-    (
-        cluster.why("trainer"),
-        cluster.fit(cluster.pod("gateway")),
-        cluster.drain("zone-a"),
-        cluster.slips(),
-        cluster.compare(a="1.16"),
-    )
+    cluster.why("trainer")
+    cluster.fit(cluster.pod("gateway"))
+    cluster.drain("zone-a")
+    cluster.slips()
+    cluster.compare(a="1.16")
     assert (cluster.pods, cluster.events, cluster.schedule(k8slab.pod("probe")).scores) == before
 
 
@@ -43,7 +44,8 @@ def test_the_suggestions_for_a_pending_pod():
     assert [change.split()[0] for change in changes[2:]] == ["give", "add"]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@settings(max_examples=20)
+@given(seed=SEEDS)
 def test_a_suggested_change_really_places_the_pod(seed):
     cluster = k8slab.load(generate.objects(Dice(seed), 3, 24))
     assert cluster.placements().pending
@@ -53,7 +55,8 @@ def test_a_suggested_change_really_places_the_pod(seed):
                 assert cluster.schedule(each.pod).node == each.node
 
 
-@pytest.mark.parametrize("seed", range(20))
+@settings(max_examples=20)
+@given(seed=SEEDS)
 def test_fit_says_what_applying_copies_does(seed):
     dice = Dice(seed)
     cluster = k8slab.load(generate.objects(dice, 3, 4, plain=True))
@@ -65,15 +68,18 @@ def test_fit_says_what_applying_copies_does(seed):
 
 
 def test_a_quota_can_be_what_stops_the_next():
-    found = k8slab.scenario("policies").fit(k8slab.pod("web", requests={"cpu": "400m"}))
-    assert (found.copies, found.stopped_by) == (3, "the ResourceQuota budget.")
+    answer = k8slab.scenario("policies").fit(k8slab.pod("web", requests={"cpu": "400m"}))
+    assert (answer.copies, answer.stopped_by) == (3, "the ResourceQuota budget.")
 
 
 def test_a_budget_blocks_a_drain_and_not_a_loss():
     cluster = k8slab.load(DUMP)
-    drained, lost = (
-        {f.pod.name.split("-")[0]: f for f in cluster.drain("zone-b", lost).fates} for lost in (False, True)
-    )
+
+    def fates_by_workload(lost):
+        return {fate.pod.name.split("-")[0]: fate for fate in cluster.drain("zone-b", lost).fates}
+
+    drained = fates_by_workload(lost=False)
+    lost = fates_by_workload(lost=True)
     assert (drained["gateway"].outcome, lost["gateway"].outcome) == ("blocked", "Pending")
     assert "shop/gateway" in drained["gateway"].detail
     assert [lost[name].outcome for name in ("log", "db", "debug", "geocoder")] == ["stays", "stuck", "lost", "moved"]

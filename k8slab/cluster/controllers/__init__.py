@@ -1,1 +1,15 @@
-"""The controller manager: loops that compare what should be with what is."""
+"""The controller manager: loops that compare what should be with what is.
+
+Read it in this order:
+
+    replica_set.py    the simplest loop: keep a number of pods
+    pod_maker.py      how every controller asks for a pod, or deletes one
+    deployment.py     a rollout from old ReplicaSets to a new one
+    stateful_set.py, daemon_set.py, job.py    the other workloads
+    kinds.py          the table of workload kinds, each with its loop
+    workloads.py      which change wakes which loop
+    nodes.py          heartbeats, conditions and taints
+    endpoints.py      from a Service to its pods
+    volumes.py        from a claim to a volume
+    election.py       which copy of the controller manager acts
+"""

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from k8slab.cluster.api import Api
+from k8slab.cluster.api import Api, last_known
 from k8slab.cluster.clock import Lane
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
@@ -16,30 +14,55 @@ from k8slab.support.dice import Dice
 from k8slab.support.errors import InputError, look_up
 from k8slab.support.results import Result, counted
 
+MODES = ("iptables", "ipvs")
+MAX_REQUESTS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Endpoint:
+    """One pod behind a Service."""
+
     pod: str
     address: str
     ports: tuple[int, ...]
-    ready: bool
-    serving: bool
+    ready: bool  # it should get new connections
+    serving: bool  # it could answer them, even if it is on its way out
     terminating: bool
 
 
 def endpoint(service: Service, pod: Pod) -> Endpoint | None:
-    """A selected pod with an address is listed. It is ready only if it serves and is not on its way out."""
+    """A selected pod with an address is listed. It is ready if it serves and is staying. Upstream: podToEndpoint."""
     if not pod.ip or pod.finished or not service.selector.matches(pod.labels):
         return None
-    named = {port.name: port.container_port for container in pod.running_containers for port in container.ports}
-    ports = [named.get(port.target) if isinstance(port.target, str) else port.target for port in service.ports]
-    ready = service.publish_not_ready or (pod.ready and not pod.terminating)
-    return Endpoint(pod.name, pod.ip, tuple(sorted(filter(None, ports))), ready, pod.ready, pod.terminating)
+    serving = pod.ready
+    ready = service.publish_not_ready or (serving and not pod.terminating)
+    return Endpoint(pod.name, pod.ip, _target_ports(service, pod), ready, serving, pod.terminating)
+
+
+def _target_ports(service: Service, pod: Pod) -> tuple[int, ...]:
+    """A Service may give a port by its name. A name that the pod does not have is left out."""
+    numbers_by_name = {}
+    for container in pod.running_containers:
+        for port in container.ports:
+            numbers_by_name[port.name] = port.container_port
+
+    numbers = []
+    for service_port in service.ports:
+        target = service_port.target
+        number = numbers_by_name.get(target) if isinstance(target, str) else target
+        if number:
+            numbers.append(number)
+    return tuple(sorted(numbers))
 
 
 @dataclass(frozen=True)
 class Traffic(Result):
-    """How many requests each pod got."""
+    """Where some requests went.
+
+    Attributes:
+        counts: How many requests each pod got, by its name.
+        refused: How many had no endpoint to go to.
+    """
 
     service: str
     mode: str
@@ -49,69 +72,125 @@ class Traffic(Result):
     def __str__(self) -> str:
         if self.refused:
             return f"{self.service} has no endpoint to send to, so all {self.refused} requests are refused."
-        return f"{self.mode}: " + ", ".join(f"{pod} got {count}" for pod, count in self.counts.items()) + "."
+        shares = ", ".join(f"{pod} got {count}" for pod, count in self.counts.items())
+        return f"{self.mode}: {shares}."
 
 
 @dataclass(frozen=True)
 class Endpoints(Result):
+    """The pods behind a Service.
+
+    Attributes:
+        items: One for each pod, with its name as `pod`, and `address`, `ports`, `ready`, `serving` and `terminating`.
+    """
+
     service: Service
     items: tuple[Endpoint, ...]
     seed: int = 0
 
     def send(self, requests: int = 100, mode: str = "iptables") -> Traffic:
-        """Each request is a new connection. iptables picks an endpoint by chance, and IPVS takes turns."""
-        look_up("kube-proxy mode", mode, {"iptables": None, "ipvs": None})
-        if not 0 <= requests <= 1_000_000:
-            raise InputError("the number of requests must be from 0 to 1,000,000")
-        targets = [e.pod for e in self.items if e.ready] or [e.pod for e in self.items if e.serving]
+        """Send requests to the Service, each on a new connection.
+
+        Args:
+            requests: How many to send.
+            mode: kube-proxy's mode. `"iptables"` picks an endpoint by chance, and `"ipvs"` takes turns.
+
+        Returns:
+            How many requests each pod got (`.counts`), and how many were refused (`.refused`).
+
+        Example:
+            >>> cluster = k8slab.scenario("healing")
+            >>> print(cluster.endpoints("web").send(9))
+            web has no endpoint to send to, so all 9 requests are refused.
+            >>> _ = cluster.run("10s")
+            >>> list(cluster.endpoints("web").send(9, mode="ipvs").counts.values())
+            [3, 3, 3]
+        """
+        look_up("kube-proxy mode", mode, dict.fromkeys(MODES))
+        if not 0 <= requests <= MAX_REQUESTS:
+            raise InputError(f"the number of requests must be from 0 to {MAX_REQUESTS:,}")
+
+        counts = {item.pod: 0 for item in self.items}
+        targets = self._targets()
+        if not targets:
+            return Traffic(self.service.title, mode, counts, refused=requests)
+
         dice = Dice(self.seed, self.service.key)
-        picks = (n % len(targets) if mode == "ipvs" else dice.below(len(targets)) for n in range(requests))
-        counts = Counter(targets[pick] for pick in picks) if targets else Counter()
-        return Traffic(self.service.title, mode, {e.pod: counts[e.pod] for e in self.items}, requests * (not targets))
+        for turn in range(requests):
+            pod = targets[turn % len(targets)] if mode == "ipvs" else dice.pick(targets)
+            counts[pod] += 1
+        return Traffic(self.service.title, mode, counts, refused=0)
+
+    def _targets(self) -> list[str]:
+        """The ready pods. If there are none, a pod that still serves on its way out is better than a refusal."""
+        ready = [item.pod for item in self.items if item.ready]
+        if ready:
+            return ready
+        return [item.pod for item in self.items if item.serving]
 
     def __str__(self) -> str:
-        lines = [f"  {e.pod} at {e.address}: {'ready' if e.ready else 'not ready'}" for e in self.items]
-        return "\n".join([f"{self.service.title} has {counted(len(self.items), 'endpoint')}.", *lines])
+        lines = [f"{self.service.title} has {counted(len(self.items), 'endpoint')}."]
+        for item in self.items:
+            state = "ready" if item.ready else "not ready"
+            lines.append(f"  {item.pod} at {item.address}: {state}")
+        return "\n".join(lines)
 
 
 class EndpointController:
     def __init__(self, api: Api) -> None:
         self.api = api
-        self._known: dict[str, dict[str, Endpoint]] = {}
+        self._listed: dict[str, dict[str, Endpoint]] = {}  # by the Service's key, then by the pod's name
         api.watchers.append(self._changed)
         api.pod_watchers.append(self._pod_changed)
 
     def of(self, service: Service) -> Endpoints:
-        return Endpoints(service, tuple(self._known.get(service.key, {}).values()), self.api.seed)
+        listed = self._listed.get(service.key, {})
+        return Endpoints(service, tuple(listed.values()), self.api.seed)
 
     def _changed(self, old: Object | None, new: Object | None) -> None:
-        if isinstance(service := new or old, Service):
-            self._known.pop(service.key, None)
-            self.api.clock.soon(Lane.CONTROLLER, ("endpoints", service.key), partial(self._list, service))
-
-    def _list(self, service: Service) -> None:
-        if current := self.api.objects.get(Service, service.key):
-            self._update(current, [pod.name for pod in self.api.in_namespace(service.namespace) if pod.ip])
+        service = last_known(old, new)
+        if isinstance(service, Service):
+            self._listed.pop(service.key, None)
+            self.api.clock.soon(Lane.CONTROLLER, ("endpoints", service.key), partial(self._sync_service, service.key))
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        if (pod := new or old) and pod.ip:
-            self.api.clock.soon(Lane.CONTROLLER, ("endpoint", pod.key), partial(self._follow, pod))
+        pod = last_known(old, new)
+        if pod.ip:
+            self.api.clock.soon(Lane.CONTROLLER, ("endpoint", pod.key), partial(self._sync_pod, pod))
 
-    def _follow(self, pod: Pod) -> None:
+    def _sync_service(self, key: str) -> None:
+        service = self.api.objects.get(Service, key)
+        if service is None:
+            return
+        for pod in self.api.in_namespace(service.namespace):
+            if pod.ip:
+                self._update(service, pod.name)
+
+    def _sync_pod(self, pod: Pod) -> None:
         for service in self.api.objects.all(Service, pod.namespace):
-            self._update(service, [pod.name])
+            self._update(service, pod.name)
 
-    def _update(self, service: Service, names: Iterable[str]) -> None:
-        known = self._known.setdefault(service.key, {})
-        for name in names:
-            pod = self.api.pods.get(f"{service.namespace}/{name}")
-            old, new = known.get(name), pod and endpoint(service, pod)
-            if new:
-                known[name] = new
-            else:
-                known.pop(name, None)
-            if (ready := bool(new and new.ready)) != bool(old and old.ready):
-                reason = "EndpointReady" if ready else "EndpointNotReady"
-                self.api.say("endpointslice-controller", reason, service, f"{name} is {'' if ready else 'not '}ready")
-                rules = f"Every node now {'sends' if ready else 'stops sending'} connections to {name}"
-                self.api.say("kube-proxy", "RulesSynced", service, rules)
+    def _update(self, service: Service, pod_name: str) -> None:
+        """Bring one pod's entry in one Service up to date."""
+        listed = self._listed.setdefault(service.key, {})
+        was_ready = pod_name in listed and listed[pod_name].ready
+
+        pod = self.api.pods.get(f"{service.namespace}/{pod_name}")
+        entry = None if pod is None else endpoint(service, pod)
+        if entry is None:
+            listed.pop(pod_name, None)
+        else:
+            listed[pod_name] = entry
+
+        is_ready = entry is not None and entry.ready
+        if is_ready != was_ready:
+            self._announce(service, pod_name, is_ready)
+
+    def _announce(self, service: Service, pod_name: str, ready: bool) -> None:
+        say = self.api.say
+        if ready:
+            say("endpointslice-controller", "EndpointReady", service, f"{pod_name} is ready")
+            say("kube-proxy", "RulesSynced", service, f"Every node now sends connections to {pod_name}")
+        else:
+            say("endpointslice-controller", "EndpointNotReady", service, f"{pod_name} is not ready")
+            say("kube-proxy", "RulesSynced", service, f"Every node now stops sending connections to {pod_name}")

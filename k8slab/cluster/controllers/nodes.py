@@ -6,10 +6,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api, active, last_known
 from k8slab.cluster.clock import Lane
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node, Taint
+from k8slab.objects.placement import Toleration
 from k8slab.objects.pod import Pod
 
 HEARTBEAT = 10  # seconds between renewals of a node's lease
@@ -22,100 +23,180 @@ TAINT_FOR = {
     ("PIDPressure", "True"): "pid-pressure",
     ("NetworkUnavailable", "True"): "network-unavailable",
 }
-_REPORTED = ("Ready", "MemoryPressure", "DiskPressure", "PIDPressure")
+_PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure")
 
 
 def condition_taints(node: Node, may_evict: bool) -> list[Taint]:
-    """Each bad condition keeps new pods off. A node that is not ready also sheds the pods that it has."""
-    names = [name for (kind, status), name in TAINT_FOR.items() if node.conditions.get(kind) == status]
-    taints = [Taint(PREFIX + name, "NoSchedule") for name in names + ["unschedulable"] * node.unschedulable]
-    return taints + [Taint(PREFIX + n, "NoExecute") for n in names if n in ("not-ready", "unreachable") and may_evict]
+    """Each bad condition keeps new pods off, as a cordon does. A node that is not ready also sheds its pods.
+
+    Upstream: doNoScheduleTaintingPass and doNoExecuteTaintingPass.
+    """
+    troubles = []
+    for (condition, bad_status), trouble in TAINT_FOR.items():
+        if node.conditions.get(condition) == bad_status:
+            troubles.append(trouble)
+    if node.unschedulable:
+        troubles.append("unschedulable")
+    taints = [Taint(PREFIX + trouble, "NoSchedule") for trouble in troubles]
+
+    for trouble in ("not-ready", "unreachable"):
+        if may_evict and trouble in troubles:
+            taints.append(Taint(PREFIX + trouble, "NoExecute"))
+    return taints
 
 
 def patience(pod: Pod, node: Node) -> float | None:
     """The seconds until the node's NoExecute taints remove the pod, or None for never. Upstream: processPodOnNode."""
     limits = []
     for taint in node.taints:
-        if taint.effect == "NoExecute":
-            toleration = next((t for t in pod.tolerations if t.tolerates(taint)), None)
-            limits.append(toleration.seconds if toleration else 0)
-    return min((max(seconds, 0) for seconds in limits if seconds is not None), default=None)
+        if taint.effect != "NoExecute":
+            continue
+        toleration = _first_toleration(pod, taint)
+        if toleration is None:
+            return 0
+        if toleration.seconds is not None:
+            limits.append(max(toleration.seconds, 0))
+    return min(limits, default=None)
+
+
+def _first_toleration(pod: Pod, taint: Taint) -> Toleration | None:
+    for toleration in pod.tolerations:
+        if toleration.tolerates(taint):
+            return toleration
+    return None
+
+
+def _managed_keys(node: Node) -> set[str]:
+    """The taints that the controller may remove. One for a condition that the node does not state was set by hand."""
+    keys = {PREFIX + "unschedulable"}
+    for (condition, _bad_status), trouble in TAINT_FOR.items():
+        if condition in node.conditions:
+            keys.add(PREFIX + trouble)
+    return keys
 
 
 class NodeController:
+    """Missed heartbeats become a condition, a condition becomes a taint, and a taint in time evicts the pods."""
+
     def __init__(self, api: Api) -> None:
         self.api = api
-        self._down: set[str] = set()
-        self._count = 0
+        self._node_count = 0
+        self._down: set[str] = set()  # the names of the nodes that are not ready
         api.watchers.append(self._changed)
         api.pod_watchers.append(self._pod_changed)
 
+    # From heartbeats to conditions
+
     def heartbeats_stop(self, name: str) -> None:
-        last = self.api.clock.now // HEARTBEAT * HEARTBEAT
-        deadline = last + self.api.release.node_grace_seconds
-        self.api.clock.at(deadline, ("lost", name), partial(self._lost, name), Lane.CONTROLLER)
+        clock = self.api.clock
+        last_heartbeat = clock.now // HEARTBEAT * HEARTBEAT
+        deadline = last_heartbeat + self.api.release.node_grace_seconds
+        clock.at(deadline, ("lost", name), partial(self._give_up_on, name), Lane.CONTROLLER)
 
     def heartbeats_resume(self, name: str, pressures: Collection[str]) -> None:
+        """`pressures` are the conditions that the kubelet reports as true."""
         self.api.clock.cancel(("lost", name))
-        if (node := self.api.objects.get(Node, name)) and node.conditions.get("Ready") != "True":
-            self.api.say("kubelet", "NodeReady", node, "Ready=True")
-            conditions = {kind: str(kind == "Ready" or kind in pressures) for kind in _REPORTED}
-            self.api.put(replace(node, conditions={**node.conditions, **conditions}))
+        node = self.api.objects.get(Node, name)
+        if node is None or node.conditions.get("Ready") == "True":
+            return
+        self.api.say("kubelet", "NodeReady", node, "Ready=True")
+        conditions = {**node.conditions, "Ready": "True"}
+        for pressure in _PRESSURES:
+            conditions[pressure] = "True" if pressure in pressures else "False"
+        self.api.put(replace(node, conditions=conditions))
 
-    def _lost(self, name: str) -> None:
+    def _give_up_on(self, name: str) -> None:
+        """Nothing is known of a silent node, so none of its pods counts as ready. Upstream: monitorNodeHealth."""
         api = self.api
-        if node := api.objects.get(Node, name):
-            silence = f"No heartbeat for {api.release.node_grace_seconds}s, so Ready=Unknown"
-            api.say("node-controller", "NodeNotReady", node, silence)
-            api.put(replace(node, conditions={**node.conditions, **dict.fromkeys(_REPORTED, "Unknown")}))
-            for pod in api.on_node(name):
-                if pod.ready:
-                    api.put_pod(changed(pod, ready_since=None))
+        node = api.objects.get(Node, name)
+        if node is None:
+            return
+        message = f"No heartbeat for {api.release.node_grace_seconds}s, so Ready=Unknown"
+        api.say("node-controller", "NodeNotReady", node, message)
+        unknown = dict.fromkeys(("Ready", *_PRESSURES), "Unknown")
+        api.put(replace(node, conditions={**node.conditions, **unknown}))
+        for pod in api.on_node(name):
+            if pod.ready:
+                api.put_pod(changed(pod, ready_since=None))
+
+    # From conditions to taints
+
+    @property
+    def _all_down(self) -> bool:
+        return len(self._down) == self._node_count
 
     def _changed(self, old: Object | None, new: Object | None) -> None:
-        if not isinstance(node := new or old, Node):
+        node = last_known(old, new)
+        if not isinstance(node, Node):
             return
-        all_were_down = len(self._down) == self._count
-        self._count += (old is None) - (new is None)
-        self._down.discard(node.name)
-        if new and node.conditions.get("Ready") != "True":
+        all_were_down = self._all_down
+        if old is None:
+            self._node_count += 1
+        if new is None:
+            self._node_count -= 1
+        if new is None or node.conditions.get("Ready") == "True":
+            self._down.discard(node.name)
+        else:
             self._down.add(node.name)
-        others = sorted(self._down) if all_were_down != (len(self._down) == self._count) else []
-        for name in (node.name, *others):
+
+        names = [node.name]
+        if self._all_down != all_were_down:
+            names += sorted(self._down)  # eviction stops, or starts again, on all of these
+        for name in names:
             self.api.clock.soon(Lane.CONTROLLER, ("taints", name), partial(self._sync, name))
 
     def _sync(self, name: str) -> None:
-        if not (node := self.api.objects.get(Node, name)):
+        node = self.api.objects.get(Node, name)
+        if node is None:
             return
-        # If every node is down, the fault is probably the control plane's own, and nothing is evicted.
-        wanted = condition_taints(node, may_evict=len(self._down) < self._count)
-        ours = {PREFIX + taint for (kind, _), taint in TAINT_FOR.items() if kind in node.conditions}
-        ours.add(PREFIX + "unschedulable")
-        stale = [taint for taint in node.taints if taint.key in ours and taint not in wanted]
-        missing = [taint for taint in wanted if taint not in node.taints]
-        if stale or missing:
-            for reason, taints in (("TaintRemoved", stale), ("Tainted", missing)):
-                for taint in taints:
-                    self.api.say("node-controller", reason, node, str(taint))
-            node = replace(node, taints=(*(taint for taint in node.taints if taint not in stale), *missing))
-            self.api.put(node)
+        node = self._update_taints(node)
         for pod in self.api.on_node(name):
             self._count_down(pod, node)
 
+    def _update_taints(self, node: Node) -> Node:
+        # If every node is down, the fault is probably the control plane's own, and nothing is evicted.
+        wanted = condition_taints(node, may_evict=not self._all_down)
+        managed = _managed_keys(node)
+        stale = [taint for taint in node.taints if taint.key in managed and taint not in wanted]
+        missing = [taint for taint in wanted if taint not in node.taints]
+        if not stale and not missing:
+            return node
+
+        for taint in stale:
+            self.api.say("node-controller", "TaintRemoved", node, str(taint))
+        for taint in missing:
+            self.api.say("node-controller", "Tainted", node, str(taint))
+        kept = [taint for taint in node.taints if taint not in stale]
+        updated = replace(node, taints=(*kept, *missing))
+        self.api.put(updated)
+        return updated
+
+    # From taints to evictions
+
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        arrived = new and new.node_name and not (old and old.node_name)
-        if new and arrived and (node := self.api.objects.get(Node, new.node_name)) and node.taints:
+        """A pod that arrives on a tainted node starts its countdown then."""
+        had_a_node = old is not None and bool(old.node_name)
+        if new is None or not new.node_name or had_a_node:
+            return
+        node = self.api.objects.get(Node, new.node_name)
+        if node is not None and node.taints:
             self._count_down(new, node)
 
     def _count_down(self, pod: Pod, node: Node) -> None:
-        clock, key = self.api.clock, ("taint eviction", pod.uid)
-        if (seconds := patience(pod, node)) is None:
-            clock.cancel(key)
-        elif clock.due(key) is None or not seconds:
-            clock.at(clock.now + seconds, key, partial(self._evict, pod), Lane.CONTROLLER)
+        """A countdown that is running is not started again, unless the pod must go at once."""
+        clock = self.api.clock
+        timer = ("taint eviction", pod.uid)
+        seconds = patience(pod, node)
+        if seconds is None:
+            clock.cancel(timer)
+        elif seconds == 0 or clock.due(timer) is None:
+            clock.at(clock.now + seconds, timer, partial(self._evict, pod), Lane.CONTROLLER)
 
     def _evict(self, pod: Pod) -> None:
-        current, node = self.api.current(pod), self.api.objects.get(Node, pod.node_name)
-        if current and active(current) and node and patience(current, node) is not None:
+        current = self.api.current(pod)
+        node = self.api.objects.get(Node, pod.node_name)
+        if current is None or node is None:
+            return
+        if active(current) and patience(current, node) is not None:
             self.api.say("taint-eviction-controller", "TaintManagerEviction", pod, "Marking for deletion")
             self.api.delete_pod(current)

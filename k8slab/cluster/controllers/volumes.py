@@ -14,32 +14,56 @@ from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim, Stor
 
 
 def bind_immediate_claims(api: Api) -> None:
-    """A claim from a dump is left as it is: its own cluster has had the chance to bind it."""
-    others = api.objects
-    for claim in others.all(PersistentVolumeClaim):
-        if claim.volume or claim.dumped or claims.waits_for_pod(claim, others):
+    """Bind each claim that does not wait for a pod: to a free volume, or else to a new one. Upstream: syncUnboundClaim.
+
+    A claim from a dump is left as it is: its own cluster has had the chance to bind it.
+    """
+    for claim in api.objects.all(PersistentVolumeClaim):
+        if claim.volume or claim.dumped or claims.waits_for_pod(claim, api.objects):
             continue
-        found, free = claims.class_of(claim, others), claims.suitable(claim, others)
-        if free or (found and found.provisioner not in ("", claims.NO_PROVISIONER)):
-            _bind(api, claim, free[0] if free else _provision(api, claim, None))
-        elif claim.storage_class != "" and not others.all(StorageClass):
+        free_volumes = claims.suitable(claim, api.objects)
+        wants_a_class = claim.storage_class != ""  # an empty name asks for a volume that exists already
+        if free_volumes:
+            _bind(api, claim, free_volumes[0])
+        elif _has_provisioner(api, claim):
+            _bind(api, claim, _provision(api, claim, node=None))
+        elif wants_a_class and not api.objects.all(StorageClass):
             claim.source.warn("", "the input has no StorageClass, so each claim gets a volume that any node can use")
-            _bind(api, claim, _provision(api, claim, None))
+            _bind(api, claim, _provision(api, claim, node=None))
 
 
 def bind_waiting_claims(api: Api, pod: Pod, node: Node) -> None:
-    for key, volume in claims.matches_on(node, claims.wanted_by(pod, api.objects)).items():
-        if claim := api.objects.get(PersistentVolumeClaim, key):
-            _bind(api, claim, volume or _provision(api, claim, node))
+    """The pod has a node, so its claims that waited can have volumes which that node reaches."""
+    waiting = claims.wanted_by(pod, api.objects)
+    for key, volume in claims.matches_on(node, waiting).items():
+        claim = api.objects.get(PersistentVolumeClaim, key)
+        if claim is None:
+            continue
+        if volume is None:
+            volume = _provision(api, claim, node)
+        _bind(api, claim, volume)
+
+
+def _has_provisioner(api: Api, claim: PersistentVolumeClaim) -> bool:
+    storage_class = claims.class_of(claim, api.objects)
+    return storage_class is not None and storage_class.provisioner not in ("", claims.NO_PROVISIONER)
 
 
 def _provision(api: Api, claim: PersistentVolumeClaim, node: Node | None) -> PersistentVolume:
-    """A volume that is made for a pod is tied to that pod's zone, as a cloud's disk is."""
-    name, found = f"pvc-{api.dice.uid()}", claims.class_of(claim, api.objects)
-    zone = node and node.labels.get(ZONE)
-    terms = (NodeTerm((Requirement(ZONE, "In", (zone,)),)),) if zone else (found and found.topologies) or None
-    disk = Disk(found.provisioner, name) if found else None
-    return PersistentVolume(name=name, size=claim.size, node_terms=terms, disk=disk)
+    name = f"pvc-{api.dice.uid()}"
+    storage_class = claims.class_of(claim, api.objects)
+    disk = None if storage_class is None else Disk(storage_class.provisioner, name)
+    return PersistentVolume(name=name, size=claim.size, node_terms=_reach(storage_class, node), disk=disk)
+
+
+def _reach(storage_class: StorageClass | None, node: Node | None) -> tuple[NodeTerm, ...] | None:
+    """Which nodes can use a new volume; None is all. One made for a pod is tied to its zone, as a cloud's disk is."""
+    if node is not None and node.labels.get(ZONE):
+        same_zone = Requirement(ZONE, "In", (node.labels[ZONE],))
+        return (NodeTerm((same_zone,)),)
+    if storage_class is not None and storage_class.topologies:
+        return storage_class.topologies
+    return None
 
 
 def _bind(api: Api, claim: PersistentVolumeClaim, volume: PersistentVolume) -> None:

@@ -3,103 +3,144 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api, active, last_known
 from k8slab.cluster.clock import Lane
-from k8slab.cluster.controllers import daemon_set, deployment, job, replica_set, stateful_set
-from k8slab.objects import workload as kinds
+from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
+from k8slab.cluster.controllers.pod_maker import refusal_key
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.workload import Workload
+from k8slab.objects.workload import DaemonSet, Deployment, ReplicaSet, Workload
 
-RECONCILERS: dict[type[Workload], Callable[[Api, Any], None]] = {
-    kinds.Deployment: deployment.reconcile,
-    kinds.ReplicaSet: replica_set.reconcile,
-    kinds.ReplicationController: replica_set.reconcile,
-    kinds.StatefulSet: stateful_set.reconcile,
-    kinds.DaemonSet: daemon_set.reconcile,
-    kinds.Job: job.reconcile,
-    kinds.CronJob: job.reconcile,
-}
-WORKLOADS = {kind.__name__: kind for kind in RECONCILERS}
+_KINDS_BY_NAME = {kind.__name__: kind for kind in WORKLOAD_KINDS}
+_LONGEST_PAUSE = 300  # seconds
 
 
 def owner_of(api: Api, owned: Object) -> Workload | None:
-    kind = owned.owner and WORKLOADS.get(owned.owner.kind)
-    return api.objects.get(kind, f"{owned.namespace}/{owned.owner.name}") if kind and owned.owner else None
+    """None if the object has no owner, or one that is not in the cluster."""
+    if owned.owner is None or owned.owner.kind not in _KINDS_BY_NAME:
+        return None
+    kind = _KINDS_BY_NAME[owned.owner.kind]
+    return api.objects.get(kind, f"{owned.namespace}/{owned.owner.name}")
+
+
+def workloads_of(api: Api, owner: Object) -> list[Workload]:
+    """The workloads that another owns, such as a Deployment's ReplicaSets or a CronJob's Jobs."""
+    children: list[Workload] = []
+    for kind in WORKLOAD_KINDS:
+        children += api.objects.owned_by(owner, kind)
+    return children
 
 
 class WorkloadControllers:
     def __init__(self, api: Api) -> None:
         self.api = api
-        self._stillborn: Counter[tuple[str, str]] = Counter()
+        # By a workload's kind and key: how many times in a row a node has turned its pod away.
+        self._rejections: Counter[tuple[str, str]] = Counter()
         api.watchers.append(self._changed)
         api.pod_watchers.append(self._pod_changed)
 
     def wake(self, workload: Workload | None) -> None:
-        if workload:
-            lane = Lane.DEPLOYMENT if isinstance(workload, kinds.Deployment) else Lane.CONTROLLER
-            self.api.clock.soon(lane, (workload.kind, workload.key), partial(self._reconcile, workload))
+        """Have its controller look at a workload before time moves on."""
+        if workload is None:
+            return
+        lane = Lane.DEPLOYMENT if isinstance(workload, Deployment) else Lane.CONTROLLER
+        self.api.clock.soon(lane, (workload.kind, workload.key), partial(self._reconcile, workload))
 
     def _reconcile(self, workload: Workload) -> None:
-        current = self.api.objects.get(type(workload), workload.key)
-        if current and self.api.clock.due(("pause", current.kind, current.key)) is None:
-            RECONCILERS[type(current)](self.api, current)
+        kind = type(workload)
+        current = self.api.objects.get(kind, workload.key)
+        if current is not None and not self._is_paused(current):
+            WORKLOAD_KINDS[kind].reconcile(self.api, current)
 
     def _changed(self, old: Object | None, new: Object | None) -> None:
-        api, found = self.api, new or old
-        if isinstance(found, Workload):
-            self.wake(found)
-            self.wake(owner_of(api, found))
+        subject = last_known(old, new)
+        if isinstance(subject, Workload):
+            self.wake(subject)
+            self.wake(owner_of(self.api, subject))
             if new is None:
-                self._collect_garbage(found)
-        elif isinstance(found, Node):
-            for each in api.objects.all(kinds.DaemonSet):
-                self.wake(each)
+                self._collect_garbage(subject)
+        elif isinstance(subject, Node):
+            for daemon_set in self.api.objects.all(DaemonSet):
+                self.wake(daemon_set)
         else:
-            self._retry_refused()
+            self._retry_refused()  # it may be a quota that has been raised
 
     def _collect_garbage(self, gone: Workload) -> None:
-        self.api.refused.pop(f"{gone.kind}/{gone.key}", None)
-        for kind in (kinds.ReplicaSet, kinds.Job):
-            for child in self.api.objects.owned_by(gone, kind):
-                self.api.drop(child)
-        for pod in self.api.owned_by(gone):
-            self.api.say("garbage-collector", "Deleted", pod, f"Its {gone.kind} no longer exists")
-            self.api.delete_pod(pod)
+        """What a deleted workload owned goes too. Upstream: the garbage collector."""
+        api = self.api
+        api.refused.pop(refusal_key(gone), None)
+        for child in workloads_of(api, gone):
+            api.drop(child)
+        for pod in api.owned_by(gone):
+            api.say("garbage-collector", "Deleted", pod, f"Its {gone.kind} no longer exists")
+            api.delete_pod(pod)
 
     def _retry_refused(self) -> None:
-        for pod, _ in self.api.refused.values():
-            self.wake(owner_of(self.api, pod))
+        for refused in self.api.refused.values():
+            self.wake(owner_of(self.api, refused.pod))
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        api, pod = self.api, new or old
-        if pod is None or (old and new and (active(old), old.ready) == (active(new), new.ready)):
+        if old is not None and new is not None and _count_alike(old, new):
             return
         if new is None or new.finished:
-            self._retry_refused()
-        if (owner := owner_of(api, pod)) is None:
-            adopters = () if old or pod.owner else api.objects.all(kinds.ReplicaSet, pod.namespace)
-            for each in adopters:
-                self.wake(each if each.selector.matches(pod.labels) else None)
+            self._retry_refused()  # its share of a quota is free
+
+        pod = last_known(old, new)
+        owner = owner_of(self.api, pod)
+        if owner is None:
+            if old is None and pod.owner is None:
+                self._offer_for_adoption(pod)
             return
-        if old and active(old) and not (new and active(new)) and pod.created == api.time and pod.node_name:
+
+        if self._ended_on_arrival(old, new):
             self._slow_down(owner, pod)
         elif pod.ready:
-            self._stillborn.pop((owner.kind, owner.key), None)
+            self._rejections.pop((owner.kind, owner.key), None)
         self.wake(owner)
-        self.wake(owner_of(api, owner))
+        self.wake(owner_of(self.api, owner))
+
+    def _offer_for_adoption(self, orphan: Pod) -> None:
+        for replica_set in self.api.objects.all(ReplicaSet, orphan.namespace):
+            if replica_set.selector.matches(orphan.labels):
+                self.wake(replica_set)
+
+    def _ended_on_arrival(self, old: Pod | None, new: Pod | None) -> bool:
+        """Whether a pod reached a node and stopped being active, all in the instant in which it was made."""
+        was_active = old is not None and active(old)
+        is_active = new is not None and active(new)
+        if is_active or not was_active:
+            return False
+        pod = last_known(old, new)
+        return bool(pod.node_name) and pod.created == self.api.time
 
     def _slow_down(self, owner: Workload, pod: Pod) -> None:
         """A pod that its node refuses would be replaced without end. Only API latency paces the real loop."""
-        key, clock = (owner.kind, owner.key), self.api.clock
+        turned_away = pod.finished or self._is_repelled(pod)
+        if not turned_away or self._is_paused(owner):
+            return
+        earlier_rejections = self._rejections[owner.kind, owner.key]
+        self._rejections[owner.kind, owner.key] += 1
+        pause = min(2**earlier_rejections, _LONGEST_PAUSE)
+        clock = self.api.clock
+        clock.at(clock.now + pause, _pause_timer(owner), partial(self.wake, owner))
+
+    def _is_repelled(self, pod: Pod) -> bool:
         node = self.api.objects.get(Node, pod.node_name)
-        repelled = node and any(t.effect == "NoExecute" and not pod.tolerates(t) for t in node.taints)
-        if (pod.finished or repelled) and clock.due(("pause", *key)) is None:
-            self._stillborn[key] += 1
-            wait = min(2 ** (self._stillborn[key] - 1), 300)
-            clock.at(clock.now + wait, ("pause", *key), partial(self.wake, owner))
+        if node is None:
+            return False
+        return any(taint.effect == "NoExecute" and not pod.tolerates(taint) for taint in node.taints)
+
+    def _is_paused(self, workload: Workload) -> bool:
+        return self.api.clock.due(_pause_timer(workload)) is not None
+
+
+def _pause_timer(workload: Workload) -> tuple[str, str, str]:
+    return "pause", workload.kind, workload.key
+
+
+def _count_alike(old: Pod, new: Pod) -> bool:
+    """A controller counts active pods and ready pods. No other change to a pod concerns it."""
+    return active(old) == active(new) and old.ready == new.ready

@@ -1,1 +1,11 @@
-"""What-if questions. Each is tried on the model, and leaves the cluster as it was."""
+"""What-if questions. Each is tried on the model, and leaves the cluster as it was.
+
+one_pod.py           what the API server and the scheduler would do with one pod
+why.py, edits.py     why a pod is Pending, and the changes that would place it
+fit.py               how many more copies fit
+drain.py             what becomes of the pods of a node or a zone
+compare.py           one workload under several profiles or releases
+slips.py             what looks like a mistake
+formulas.py          the shape of a score or another formula
+without_cluster.py   the questions that need only a pod
+"""

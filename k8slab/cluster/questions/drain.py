@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from k8slab.cluster.api import active, belongs_to_node
@@ -23,14 +22,30 @@ from k8slab.support.results import Result, counted
 
 @dataclass(frozen=True)
 class Fate:
+    """What becomes of one pod.
+
+    Attributes:
+        pod: The pod.
+        outcome: `moved`, `Pending`, `blocked`, `lost`, `stuck` or `stays`.
+        detail: The reason, in a sentence.
+        node: Where its replacement goes, if it is moved.
+    """
+
     pod: Pod
-    outcome: str  # moved, Pending, blocked, lost, stuck or stays
+    outcome: str
     detail: str
-    node: str | None = None  # where its replacement goes
+    node: str | None = None
 
 
 @dataclass(frozen=True)
 class Drain(Result):
+    """What becomes of the pods of a node or a zone.
+
+    Attributes:
+        fates: A `Fate` for each pod there, and for each pod elsewhere that a replacement preempts.
+        counts: How many pods have each outcome.
+    """
+
     place: str
     lost: bool
     fates: tuple[Fate, ...]
@@ -41,90 +56,130 @@ class Drain(Result):
 
     @property
     def summary(self) -> str:
-        tally = ", ".join(f"{count} {outcome}" for outcome, count in self.counts.items()) or "nothing to move"
-        return (
-            f"If {self.place} is {'lost' if self.lost else 'drained'}, of {counted(len(self.fates), 'pod')}: {tally}."
-        )
+        event = "lost" if self.lost else "drained"
+        tally = "nothing to move"
+        if self.fates:
+            tally = ", ".join(f"{count} {outcome}" for outcome, count in self.counts.items())
+        return f"If {self.place} is {event}, of {counted(len(self.fates), 'pod')}: {tally}."
 
     def __str__(self) -> str:
-        return "\n".join([self.summary, *(f"  {f.pod.title}: {f.outcome}. {f.detail}" for f in self.fates)])
+        lines = [f"  {fate.pod.title}: {fate.outcome}. {fate.detail}" for fate in self.fates]
+        return "\n".join([self.summary, *lines])
 
 
 def zone_of(node: Node) -> str:
+    """Older clusters have the zone under another label."""
     return node.labels.get(ZONE) or node.labels.get(OLD_ZONE, "")
 
 
 def drain(place: str, lost: bool, scheduler: Scheduler) -> Drain:
-    api, everything = scheduler.api, scheduler.nodes.nodes
-    zones: dict[str, list[Node]] = {}
-    for node in everything:
-        if zone := zone_of(node):
-            zones.setdefault(zone, []).append(node)
-    hit = {
-        node.name: _out_of_use(node, lost)
-        for node in look_up("node or zone", place, zones | {n.name: [n] for n in everything})
-    }
-    nodes = Snapshot([hit.get(node.name, node) for node in everything], api.pods.values(), api.objects, api.release)
-    pods = [pod for name in hit for pod in api.on_node(name) if active(pod)]
-    mover = _Mover(nodes, scheduler, lost)
+    """Take the place's nodes out of use in a copy of the cluster, and move their pods, highest priority first."""
+    api = scheduler.api
+    all_nodes = scheduler.nodes.nodes
+    out_of_use = {node.name: _out_of_use(node, lost) for node in _nodes_of(place, all_nodes)}
+    nodes_after = [out_of_use.get(node.name, node) for node in all_nodes]
+    mover = _Mover(Snapshot(nodes_after, api.pods.values(), api.objects, api.release), scheduler)
+
+    pods: list[Pod] = []
+    for name in out_of_use:
+        pods += [pod for pod in api.on_node(name) if active(pod)]
     pods.sort(key=lambda pod: (-pod.priority, pod.key))
-    return Drain(
-        place, lost, tuple(fate for pod in tracked(pods, "Moving pods") for fate in mover.move(pod, hit[pod.node_name]))
-    )
+
+    fates = []
+    for pod in tracked(pods, "Moving pods"):
+        if belongs_to_node(pod):
+            fates.append(Fate(pod, "stays", "It belongs to this node."))
+        elif lost:
+            fates += mover.lose(pod, out_of_use[pod.node_name])
+        else:
+            fates += mover.evict(pod)
+    return Drain(place, lost, tuple(fates))
+
+
+def _nodes_of(place: str, nodes: list[Node]) -> list[Node]:
+    """If a node and a zone have the same name, the node is meant."""
+    places: dict[str, list[Node]] = {}
+    for node in nodes:
+        zone = zone_of(node)
+        if zone:
+            places.setdefault(zone, []).append(node)
+    for node in nodes:
+        places[node.name] = [node]
+    return look_up("node or zone", place, places)
 
 
 def _out_of_use(node: Node, lost: bool) -> Node:
+    """The node once it is unreachable or cordoned, with the taints that follow."""
     node = replace(node, conditions={"Ready": "Unknown"}) if lost else replace(node, unschedulable=True)
     return replace(node, taints=(*node.taints, *condition_taints(node, may_evict=True)))
 
 
 class _Mover:
-    def __init__(self, nodes: Snapshot, scheduler: Scheduler, lost: bool) -> None:
-        self.nodes, self.scheduler, self.lost = nodes, scheduler, lost
-        self.spare: dict[str, int] = {}
+    """Each method gives one pod's fate, followed by those of any pods that its replacement preempts."""
 
-    def move(self, pod: Pod, node: Node) -> Iterator[Fate]:
-        budgets = [] if self.lost else self._budgets(pod)
-        if belongs_to_node(pod):
-            yield Fate(pod, "stays", "It belongs to this node.")
-        elif self.lost and patience(pod, node) is None:
-            yield Fate(pod, "stuck", "It tolerates a lost node for ever, so it is never replaced.")
-        elif self.lost and pod.owner and pod.owner.kind == "StatefulSet":
-            yield Fate(pod, "stuck", "A StatefulSet's pod stays Terminating until the node is back or deleted.")
-        elif len(budgets) > 1:
-            yield Fate(pod, "blocked", "More than one budget covers it, and the eviction API refuses such a pod.")
-        elif budgets and self.spare[budgets[0].key] <= 0:
-            yield Fate(pod, "blocked", f"The budget {budgets[0].title} allows no more disruptions.")
-        else:
-            fates = list(self._replace(pod))
-            for budget in budgets:  # a budget recovers when the replacement is ready
-                self.spare[budget.key] -= fates[0].outcome != "moved"
-            yield from fates
+    def __init__(self, nodes: Snapshot, scheduler: Scheduler) -> None:
+        self.nodes = nodes
+        self.scheduler = scheduler
+        self.api = scheduler.api
+        self.disruptions_left: dict[str, int] = {}  # by a budget's key
 
-    def _budgets(self, pod: Pod) -> list[PodDisruptionBudget]:
-        api = self.scheduler.api
-        found = [budget for budget in api.objects.all(PodDisruptionBudget, pod.namespace) if covers(budget, pod)]
-        for budget in found:
-            if budget.key not in self.spare:
-                self.spare[budget.key] = disruptions_allowed(budget, api.in_namespace(pod.namespace), api.objects)
-        return found
+    def lose(self, pod: Pod, node: Node) -> list[Fate]:
+        """A loss asks no budget."""
+        if patience(pod, node) is None:
+            return [Fate(pod, "stuck", "It tolerates a lost node for ever, so it is never replaced.")]
+        if pod.owner is not None and pod.owner.kind == "StatefulSet":
+            return [Fate(pod, "stuck", "A StatefulSet's pod stays Terminating until the node is back or deleted.")]
+        return self._replace(pod)
 
-    def _replace(self, pod: Pod, why: str = "") -> Iterator[Fate]:
-        nodes, fresh = self.nodes, unbound(pod)
-        if pod.key in (here := nodes.pods[nodes.position[pod.node_name]]):
-            nodes.remove(here[pod.key], nodes.position[pod.node_name])
+    def evict(self, pod: Pod) -> list[Fate]:
+        """A drain goes through the eviction API, which asks the pod's budget."""
+        budgets = [budget for budget in self.api.objects.all(PodDisruptionBudget, pod.namespace) if covers(budget, pod)]
+        if not budgets:
+            return self._replace(pod)
+        if len(budgets) > 1:
+            return [Fate(pod, "blocked", "More than one budget covers it, and the eviction API refuses such a pod.")]
+
+        budget = budgets[0]
+        if budget.key not in self.disruptions_left:
+            neighbours = self.api.in_namespace(pod.namespace)
+            self.disruptions_left[budget.key] = disruptions_allowed(budget, neighbours, self.api.objects)
+        if self.disruptions_left[budget.key] <= 0:
+            return [Fate(pod, "blocked", f"The budget {budget.title} allows no more disruptions.")]
+
+        fates = self._replace(pod)
+        if fates[0].outcome != "moved":  # otherwise the budget recovers, as soon as the replacement is ready
+            self.disruptions_left[budget.key] -= 1
+        return fates
+
+    def _replace(self, pod: Pod, cause: str = "") -> list[Fate]:
+        """Take the pod off its node, and schedule the one that its controller would make."""
+        self._take_off(pod)
         if pod.owner is None:
-            yield Fate(pod, "lost", f"{why}No controller owns it, so nothing replaces it.")
-            return
-        decision = schedule(fresh, nodes, self.scheduler.profile_for(pod), self.scheduler.api.seed)
-        target = decision.node or (decision.preemption and decision.preemption.node)
+            return [Fate(pod, "lost", f"{cause}No controller owns it, so nothing replaces it.")]
+
+        replacement = unbound(pod)
+        decision = schedule(replacement, self.nodes, self.scheduler.profile_for(pod), self.api.seed)
+        target = decision.node
+        victims: tuple[Pod, ...] = ()
+        if not target and decision.preemption is not None:
+            target = decision.preemption.node
+            victims = decision.preemption.victims
         if not target:
-            yield Fate(pod, "Pending", why + decision.message)
-            return
-        victims = decision.preemption.victims if decision.preemption else ()
+            return [Fate(pod, "Pending", cause + decision.message)]
+
+        index = self.nodes.position[target]
         for victim in victims:
-            nodes.remove(victim, nodes.position[target])
-        nodes.add(changed(fresh, node_name=target), nodes.position[target])
-        yield Fate(pod, "moved", f"{why}Its replacement goes to {target}.", target)
+            self.nodes.remove(victim, index)
+        self.nodes.add(changed(replacement, node_name=target), index)
+
+        fates = [Fate(pod, "moved", f"{cause}Its replacement goes to {target}.", target)]
         for victim in victims:
-            yield from self._replace(victim, f"{pod.title} preempts it. ")
+            fates += self._replace(victim, f"{pod.title} preempts it. ")
+        return fates
+
+    def _take_off(self, pod: Pod) -> None:
+        """A victim of preemption is off its node already."""
+        index = self.nodes.position[pod.node_name]
+        pods_there = self.nodes.pods[index]
+        if pod.key in pods_there:
+            self.nodes.remove(pods_there[pod.key], index)

@@ -1,0 +1,120 @@
+"""The first half of `kubectl apply`: find the mistakes in the input, while the cluster is still untouched."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from k8slab.admission.policies import Policies
+from k8slab.admission.stages import admit
+from k8slab.cluster.api import Api
+from k8slab.cluster.kubelets.registry import Kubelets
+from k8slab.core.cgroups.allocatable import Allocatable
+from k8slab.manifests.kubelet import merged
+from k8slab.objects.kubelet_config import KubeletConfig
+from k8slab.objects.meta import Object
+from k8slab.objects.node import Node
+from k8slab.objects.pod import Pod
+from k8slab.objects.workload import Workload
+from k8slab.support.errors import Fault, InputError
+
+MAX_PODS = 500_000
+MAX_PROBLEMS = 10
+# These stages refuse a pod for the company that it keeps, which is an answer and no mistake in the input.
+# They come last and change nothing, so they can wait until the pod is stored. A quota then counts those before it.
+VERDICT_STAGES = ("LimitRange bounds", "ResourceQuota")
+
+
+@dataclass(frozen=True)
+class CheckedInput:
+    """An input with no mistake in it, and what the checks worked out on the way."""
+
+    config: KubeletConfig  # for every kubelet
+    nodes: list[Allocatable]  # one for each node in the input
+    reconfigured_nodes: list[Allocatable]  # one for each other node, if `config` is new
+    pods: list[Pod]  # as they were written
+    admitted: dict[str, Pod]  # by key: each pod that needs admission, after all but the verdict stages
+    others: list[Object]
+
+
+def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
+    """Raise an InputError if a kubelet or the API server could not accept the objects."""
+    config = merged(kubelets.config, objects)
+    objects = _distinct([item for item in objects if not isinstance(item, KubeletConfig)])
+    pods = [item for item in objects if isinstance(item, Pod)]
+    nodes = [item for item in objects if isinstance(item, Node)]
+    others = [item for item in objects if not isinstance(item, Pod | Node)]
+
+    planned = [kubelets.plan(node, config) for node in nodes]
+    reconfigured = []
+    if config is not kubelets.config:
+        in_input = {node.name for node in nodes}
+        reconfigured = [kubelets.plan(node, config) for node in kubelets.nodes if node.name not in in_input]
+
+    workloads = [item for item in others if isinstance(item, Workload)]
+    _check_replicas(workloads)
+    admitted = _admit_all(api, pods, workloads, _policies_with(api, others))
+    return CheckedInput(config, planned, reconfigured, pods, admitted, others)
+
+
+def already_admitted(pod: Pod) -> bool:
+    """Whether a real API server has admitted the pod. A node and a priority together are a sign of that."""
+    if pod.dumped:
+        return True
+    return bool(pod.node_name) and pod.stated_priority is not None
+
+
+def _distinct(objects: list[Object]) -> list[Object]:
+    """Of two objects with one name the later wins, as with kubectl."""
+    latest: dict[tuple[str, str], Object] = {}
+    for item in objects:
+        identity = (item.kind, item.key)
+        if identity in latest and latest[identity] != item:
+            item.source.warn("metadata.name", f"{item.kind} {item.title} is given twice, and the last one wins")
+        latest[identity] = item
+    return list(latest.values())
+
+
+def _check_replicas(workloads: list[Workload]) -> None:
+    # A workload with an owner only repeats that owner's replicas.
+    topmost = [workload for workload in workloads if workload.owner is None]
+    if sum(workload.replicas for workload in topmost) > MAX_PODS:
+        largest = max(topmost, key=lambda workload: workload.replicas)
+        cause = f"the replicas of all workloads are past the limit of {MAX_PODS:,}"
+        raise InputError(largest.source.problem("spec.replicas", cause))
+
+
+def _policies_with(api: Api, incoming: list[Object]) -> Policies:
+    """The policies as they will be once these objects are stored, with the verdict stages switched off."""
+    current = api.policies()
+    stored = [*current.classes.values(), *current.runtime_classes.values(), *current.limit_ranges, *current.presets]
+    latest = {(item.kind, item.key): item for item in [*stored, *incoming]}
+    return Policies.among(latest.values(), api.release, VERDICT_STAGES)
+
+
+def _admit_all(api: Api, pods: list[Pod], workloads: list[Workload], policies: Policies) -> dict[str, Pod]:
+    """Each pod as admission leaves it. A workload's template is only tried, since its controller makes the pods."""
+    problems = [_exists_already(pod) for pod in pods if pod.key in api.pods]
+
+    for workload in workloads:
+        if not workload.dumped and len(problems) < MAX_PROBLEMS:
+            refusal = admit(workload.template, policies).refusal
+            if refusal:
+                problems += refusal.problems
+
+    admitted = {}
+    for pod in pods:
+        if not already_admitted(pod) and len(problems) < MAX_PROBLEMS:
+            admission = admit(pod, policies)
+            if admission.refusal:
+                problems += admission.refusal.problems
+            else:
+                admitted[pod.key] = admission.stored()
+
+    if problems:
+        raise InputError(*problems)
+    return admitted
+
+
+def _exists_already(pod: Pod) -> Fault:
+    hint = "A pod cannot be changed. Delete it first, or use another name."
+    return pod.source.problem("metadata.name", f"the pod {pod.title} exists already", hint)

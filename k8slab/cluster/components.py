@@ -1,0 +1,59 @@
+"""The parts of one cluster, wired together.
+
+This is what the rest of k8slab works on, as `cluster.components`. It is no part of the public surface.
+"""
+
+from __future__ import annotations
+
+from k8slab.cluster.api import Api
+from k8slab.cluster.applying import store
+from k8slab.cluster.checking import check
+from k8slab.cluster.controllers.election import Election
+from k8slab.cluster.controllers.endpoints import EndpointController
+from k8slab.cluster.controllers.nodes import NodeController
+from k8slab.cluster.controllers.workloads import WorkloadControllers
+from k8slab.cluster.events import Events
+from k8slab.cluster.kubelets.registry import Kubelets
+from k8slab.cluster.scheduling import Scheduler
+from k8slab.cluster.timeline import Recorder
+from k8slab.manifests.read import Input, read
+from k8slab.objects.duration import seconds
+from k8slab.objects.release import Release
+from k8slab.support.errors import warning_once
+
+
+class Components:
+    def __init__(self, release: Release, seed: int) -> None:
+        self.api = Api(release, seed)
+        # Each of these starts to watch the API server as it is made, so they hear of a change in this order.
+        self.scheduler = Scheduler(self.api)
+        self.node_controller = NodeController(self.api)
+        self.kubelets = Kubelets(self.api, self.node_controller)
+        self.endpoint_controller = EndpointController(self.api)
+        self.recorder = Recorder(self.api)
+        self.workload_controllers = WorkloadControllers(self.api)
+        self.election = Election(self.api)
+
+    def apply(self, *inputs: Input, preexisting: bool = False) -> None:
+        """Check all of the input, and only then store any. With `preexisting`, it describes what already runs."""
+        with warning_once():
+            objects = read(*inputs, release=self.api.release)
+            checked = check(self.api, self.kubelets, objects)
+            store(self.api, self.kubelets, checked, preexisting)
+            self.settle()
+
+    def settle(self) -> None:
+        """Let every component do what it can with no time passing."""
+        with warning_once():
+            self.api.clock.settle()
+
+    def run(self, duration: str | float) -> Events:
+        """Let time pass, and give the events of that time."""
+        earlier_events = len(self.api.events)
+        if self.api.clock.now == 0:
+            # Each node's history needs a first point. Taking it here spares a cluster that is never run.
+            for kubelet in self.kubelets.by_name.values():
+                kubelet.sample()
+        with warning_once():
+            self.api.clock.run(seconds(duration))
+        return Events(tuple(self.api.events[earlier_events:]))

@@ -1,0 +1,12 @@
+"""What runs on each node. The rules are in `core/`; this is the state that they act on, and when they act.
+
+Read it in this order:
+
+    runtime.py         the containers of one pod: which of them run, and what they use
+    kubelet.py         one node: its pods, and keeping them as the API server says
+    lifecycle.py       starting, restarting and stopping a pod, and reporting its status
+    addresses.py       the address that a pod gets
+    oom_killer.py      the node's kernel, which kills at once when memory runs out
+    eviction_loop.py   the kubelet's round of the signals, every ten seconds
+    registry.py        all of a cluster's kubelets, and how a node joins or leaves
+"""

@@ -1,0 +1,102 @@
+"""The kubelet's round of the eviction signals, every ten seconds. A node on which nothing changes skips its rounds."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from k8slab.cluster.kubelets import lifecycle
+from k8slab.core.eviction import manager
+from k8slab.core.eviction.signals import Reading, readings
+from k8slab.objects.node_usage import NodeUsage
+from k8slab.objects.quantity import about
+
+if TYPE_CHECKING:
+    from k8slab.cluster.kubelets.kubelet import Kubelet
+
+
+class EvictionLoop:
+    def __init__(self, kubelet: Kubelet) -> None:
+        self.kubelet = kubelet
+        self.api = kubelet.api
+        self.pressure = manager.Pressure()
+        self._busy_until = 0.0  # while an evicted pod stops, no other is chosen
+
+    def wake(self) -> None:
+        """Do not skip the next round."""
+        rounds_so_far = self.api.clock.now // manager.INTERVAL
+        self._round_by((rounds_so_far + 1) * manager.INTERVAL)
+
+    def _round_by(self, time: float) -> None:
+        self.api.clock.no_later_than(time, ("round", self.kubelet.name), self._round)
+
+    def _round(self) -> None:
+        """Read the signals, report what has changed, and act on it. Upstream: synchronize."""
+        if not self.kubelet.alive:
+            return
+        if self.api.clock.now < self._busy_until:
+            self._round_by(self._busy_until)
+            return
+
+        usage = self.kubelet.usage()
+        due = self._observe(usage)
+        not_stopping = [pod for pod in usage.pods if not self.kubelet.runs[pod.key].stopping]
+        action = manager.act(replace(usage, pods=not_stopping), due)
+        if action.collects_garbage:
+            self._collect_garbage()
+        for victim in action.victims:
+            self._evict(victim)
+
+        if action.victims:
+            self._round_by(self._busy_until)
+        elif self.pressure.conditions or _anything_leaks(usage):
+            self.wake()
+
+    def _observe(self, usage: NodeUsage) -> list[Reading]:
+        """Bring the pressure up to date, and give the readings that call for action."""
+        taken = readings(usage)
+        self.kubelet.remember(taken)
+        before = self.pressure
+        self.pressure = manager.observe(before, taken, self.api.clock.now, usage.host.config.transition_period)
+        self._report_thresholds(before, taken)
+        self._report_conditions(before)
+        return [reading for reading in taken if reading.key in self.pressure.due]
+
+    def _report_thresholds(self, before: manager.Pressure, taken: list[Reading]) -> None:
+        for reading in taken:
+            newly_crossed = reading.key in self.pressure.since and reading.key not in before.since
+            if newly_crossed:
+                self.api.say("kubelet", "ThresholdCrossed", self.kubelet.node, str(reading))
+
+    def _report_conditions(self, before: manager.Pressure) -> None:
+        raised_or_cleared = set(before.conditions).symmetric_difference(self.pressure.conditions)
+        for condition in sorted(raised_or_cleared):
+            node = self.kubelet.node
+            status = "True" if condition in self.pressure.conditions else "False"
+            self.api.say("kubelet", "ConditionChanged", node, f"{condition}={status}", condition=condition)
+            self.api.put(replace(node, conditions={**node.conditions, condition: status}))
+
+    def _collect_garbage(self) -> None:
+        kubelet = self.kubelet
+        freed = about("memory", kubelet.garbage)
+        kubelet.garbage = 0
+        self.api.say("kubelet", "GarbageCollected", kubelet.node, f"Deleted {freed} of images and containers", "CRI")
+
+    def _evict(self, victim: manager.Victim) -> None:
+        self.api.say("kubelet", "Evicted", victim.pod, victim.message.strip())
+        exit_time = lifecycle.stop(self.kubelet, victim.pod, victim.grace, then=partial(self._victim_exited, victim))
+        self._busy_until = max(self._busy_until, exit_time + 1)
+
+    def _victim_exited(self, victim: manager.Victim) -> None:
+        """A sample on each side shows in the history what the eviction freed."""
+        self.kubelet.sample()
+        lifecycle.fail(self.kubelet, victim.pod, "Evicted", victim.message, announce=False)
+        self.kubelet.sample()
+
+
+def _anything_leaks(usage: NodeUsage) -> bool:
+    programs = [usage.system]
+    for metrics in usage.metrics.values():
+        programs += metrics.containers.values()
+    return any(program.leak for program in programs)

@@ -1,0 +1,221 @@
+"""One node's kubelet: it keeps what runs on the node as the API server says it should be."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from k8slab.cluster.api import Api
+from k8slab.cluster.clock import Lane
+from k8slab.cluster.controllers.nodes import NodeController
+from k8slab.cluster.kubelets import lifecycle
+from k8slab.cluster.kubelets.addresses import address_for
+from k8slab.cluster.kubelets.eviction_loop import EvictionLoop
+from k8slab.cluster.kubelets.oom_killer import OomKiller
+from k8slab.cluster.kubelets.runtime import PodRun, grown
+from k8slab.core.cgroups.allocatable import pods_share
+from k8slab.core.cgroups.cpu_manager import CpuMap, NoCpus
+from k8slab.core.eviction import critical
+from k8slab.core.eviction.kubelet_admission import KubeletAdmission, arrive
+from k8slab.core.eviction.signals import CONDITION_OF, Reading, readings
+from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.manifests.usage import annotated
+from k8slab.objects.host import Host
+from k8slab.objects.meta import changed
+from k8slab.objects.node import Node
+from k8slab.objects.node_usage import NodeUsage
+from k8slab.objects.pod import Pod
+from k8slab.objects.usage import PodMetrics, Usage
+
+PRESSURES = tuple(dict.fromkeys(CONDITION_OF.values()))  # each condition once, in order
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The eviction signals of one node at one moment."""
+
+    time: float
+    readings: tuple[Reading, ...]
+
+
+class Kubelet:
+    """Everything about a node that changes with time. The kernel's OOM killer is here too, as it shares the state."""
+
+    def __init__(self, api: Api, node_controller: NodeController, host: Host, number: int) -> None:
+        self.api = api
+        self.node_controller = node_controller  # hears the heartbeats
+        self.name = host.node.name
+        self.number = number  # in the order of joining; it decides the addresses of the node and its pods
+        self.alive = host.node.conditions.get("Ready") != "Unknown"
+
+        self.runs: dict[str, PodRun] = {}  # by the pod's key
+        self.system = annotated(host.node)  # what the host's own programs used at `system_since`
+        self.system_since = api.clock.now
+        self.garbage = host.node.machine.unused_images + host.node.machine.dead_containers  # bytes
+        self.pulled_images: set[str] = set()
+        self.addresses_given = 0
+
+        self.history: list[Sample] = []
+        self.oom_killer = OomKiller(self)
+        self.eviction_loop = EvictionLoop(self)
+        self.configure(host)
+
+    def configure(self, host: Host) -> None:
+        """Take new settings, and work out again what depends on them."""
+        self.host = host
+        self._pods_memory_limit = pods_share(host, "memory")
+        self._snapshot: Snapshot | None = None  # of this node alone, for admission; made when it is first needed
+        self.cpus = CpuMap.at_start(host)
+        for run in self.runs.values():
+            self._assign_cpus(run.pod)
+
+    # What there is
+
+    @property
+    def node(self) -> Node:
+        """As the API server has it."""
+        return self.api.objects.get(Node, self.name) or self.host.node
+
+    @property
+    def pods(self) -> list[Pod]:
+        """Those that run here, as the API server has them. One that it has deleted is as it started."""
+        return [self.api.current(run.pod) or run.pod for run in self.runs.values()]
+
+    def system_usage(self) -> Usage:
+        return grown(self.system, self.api.clock.now - self.system_since)
+
+    def usage(self) -> NodeUsage:
+        """What everything on the node uses at this moment."""
+        now = self.api.clock.now
+        metrics = {key: run.metrics(now) for key, run in self.runs.items()}
+        return NodeUsage(self.host, self.pods, metrics, self._pods_memory_limit, self.system_usage(), self.garbage)
+
+    def measure(self) -> Sample:
+        return Sample(self.api.clock.now, tuple(readings(self.usage())))
+
+    def sample(self) -> None:
+        """Add this moment to the history. A machine that is down measures nothing."""
+        if self.alive:
+            self.history.append(self.measure())
+
+    def remember(self, taken: list[Reading]) -> None:
+        """Add readings of this moment to the history."""
+        self.history.append(Sample(self.api.clock.now, tuple(taken)))
+
+    def wake(self) -> None:
+        """What runs here has changed, so the kernel and the eviction loop must look again."""
+        self.oom_killer.wake()
+        self.eviction_loop.wake()
+
+    # Following the API server
+
+    def notice(self, key: str) -> None:
+        """The pod with this key has changed in the API server."""
+        self.api.clock.soon(Lane.KUBELET, ("sync", self.name, key), partial(self._sync, key))
+
+    def _sync(self, key: str) -> None:
+        """Make what runs here match what the API server says."""
+        if not self.alive:
+            return
+        run = self.runs.get(key)
+        if run is not None:
+            current = self.api.current(run.pod)
+            if current is None or current.finished:
+                self.forget(run)
+
+        pod = self.api.pods.get(key)
+        if pod is None or pod.finished or pod.node_name != self.name:
+            return
+        if pod.terminating:
+            lifecycle.terminate(self, pod)
+        elif key not in self.runs:
+            self._admit(pod)
+
+    def consider(self, pod: Pod) -> KubeletAdmission:
+        """What this kubelet would say to the pod. Asking changes nothing."""
+        node = self.node
+        if self._snapshot is None or self._snapshot.nodes[0] is not node:
+            running = [run.pod for run in self.runs.values()]
+            self._snapshot = Snapshot([node], running, release=self.host.release)
+        pressures = [condition for condition in PRESSURES if node.conditions.get(condition) == "True"]
+        return arrive(pod, self._snapshot, pressures, self.cpus.refusal_of(pod))
+
+    def _admit(self, pod: Pod) -> None:
+        """Refuse a pod, or make room for it and start it. Upstream: HandlePodAdditions."""
+        admission = self.consider(pod)
+        if not admission.admitted:
+            message = self.host.release.wording["rejected"].format(why=admission.message)
+            lifecycle.fail(self, pod, admission.reason, message)
+            return
+        for victim in admission.victims:
+            lifecycle.fail(self, victim, "Preempting", critical.MESSAGE)
+        lifecycle.start(self, self._adopt(pod))
+
+    def take_over(self, pod: Pod) -> None:
+        """A pod that was on the node before the model began. One that states no status is given one."""
+        self._adopt(pod)
+        if pod.dumped or pod.phase != "Pending":
+            return
+        now = self.api.time
+        started = now if pod.started is None else pod.started
+        address = pod.ip or address_for(self, pod)
+        self.api.put_pod(changed(pod, phase="Running", ready_since=now, ip=address, started=started))
+
+    # Keeping count of what runs
+
+    def _adopt(self, pod: Pod) -> PodRun:
+        """Count a pod as running here, with no questions asked."""
+        measured = self.api.objects.get(PodMetrics, pod.key)
+        run = PodRun(pod, measured, self.api.clock.now)
+        self.runs[pod.key] = run
+        if self._snapshot is not None:
+            self._snapshot.add(pod, 0)
+        self._assign_cpus(pod)
+        self.wake()
+        return run
+
+    def forget(self, run: PodRun) -> None:
+        """Free all that a pod held."""
+        del self.runs[run.pod.key]
+        if self._snapshot is not None:
+            self._snapshot.remove(run.pod, 0)
+        self.cpus = self.cpus.without(run.pod)
+        self.wake()
+
+    def still_runs(self, run: PodRun) -> bool:
+        """For a timer: since it was set, the machine may have stopped or the pod may have gone."""
+        return self.alive and self.runs.get(run.pod.key) is run
+
+    def _assign_cpus(self, pod: Pod) -> None:
+        try:
+            self.cpus = self.cpus.with_pod(pod)
+        except NoCpus as refusal:
+            cause = f"{pod.title} stays in the shared pool, though the kubelet would refuse it"
+            pod.source.warn("", cause, refusal.args[1])
+
+    # The machine stops and starts
+
+    def halt(self) -> None:
+        """The machine stops or hangs. It tells nobody, and only its heartbeats are missed."""
+        if not self.alive:
+            return
+        self.sample()
+        self.alive = False
+        self.node_controller.heartbeats_stop(self.name)
+
+    def reboot(self) -> None:
+        """Every container starts afresh, and the kubelet catches up with what it missed."""
+        if self.alive:
+            return
+        self.node_controller.heartbeats_resume(self.name, list(self.eviction_loop.pressure.conditions))
+        self.alive = True
+        self.system_since = self.api.clock.now
+        for run in self.runs.values():
+            lifecycle.start_afresh(self, run)
+
+        bound_here = [pod.key for pod in self.api.on_node(self.name)]
+        for key in [*self.runs, *bound_here]:
+            self.notice(key)
+        for run in self.runs.values():
+            lifecycle.report(self, run, starting=True)
+        self.wake()
