@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from k8slab.objects.selectors import Labels
+from k8slab.support.errors import Source
 
 __all__ = ["Object", "Owner", "changed"]
-from k8slab.support.errors import Source
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,9 @@ class Owner:
 
 @dataclass(frozen=True, kw_only=True)
 class Object:
-    namespaced: ClassVar[bool] = True
+    """What pods, nodes and every other kind have in common. None of them changes: `changed` makes a copy."""
+
+    namespaced: ClassVar[bool] = True  # False for a kind that belongs to the whole cluster, such as Node
 
     name: str = ""
     namespace: str = "default"
@@ -32,7 +34,7 @@ class Object:
     owner: Owner | None = None
     created: float | None = None  # seconds since 1970
     dumped: bool = False  # read back from a real API server, which has admitted it already
-    source: Source = field(default=Source(), compare=False, repr=False)
+    source: Source = field(default=Source(), compare=False, repr=False)  # the file that it came from
 
     def __init_subclass__(cls) -> None:
         cls.__repr__ = Object.__repr__  # type: ignore[method-assign]  # or @dataclass would list every field
@@ -42,6 +44,7 @@ class Object:
 
     @property
     def kind(self) -> str:
+        """`Pod`, `Node`, `Deployment`..."""
         return type(self).__name__
 
     @property

@@ -9,30 +9,46 @@ from k8slab.objects.machine import Machine
 from k8slab.objects.meta import Object
 from k8slab.objects.quantity import Amounts
 
+# The labels that say where a node is. Early releases know only the old names.
 HOSTNAME = "kubernetes.io/hostname"
-ZONE, REGION = "topology.kubernetes.io/zone", "topology.kubernetes.io/region"
-OLD_ZONE, OLD_REGION = "failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region"
+ZONE = "topology.kubernetes.io/zone"
+REGION = "topology.kubernetes.io/region"
+OLD_ZONE = "failure-domain.beta.kubernetes.io/zone"
+OLD_REGION = "failure-domain.beta.kubernetes.io/region"
 
 
 @dataclass(frozen=True)
 class Taint:
+    """A mark on a node that repels every pod that does not tolerate it."""
+
     key: str
-    effect: str
+    effect: str  # NoSchedule, PreferNoSchedule or NoExecute
     value: str = ""
 
     def __str__(self) -> str:
-        return f"{self.key}{'=' * bool(self.value)}{self.value}:{self.effect}"
+        if self.value:
+            return f"{self.key}={self.value}:{self.effect}"
+        return f"{self.key}:{self.effect}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Node(Object):
+    """The Node object: what a machine offers to pods, and how it is.
+
+    Attributes:
+        name: Its name.
+        labels: Its labels, by key.
+        taints: Its taints, each with `key`, `value` and `effect`.
+        conditions: "True", "False" or "Unknown" for each type of condition, such as Ready.
+    """
+
     namespaced = False
 
     capacity: Amounts = field(default_factory=dict)
     allocatable: Amounts = field(default_factory=dict)  # empty until it is stated or derived
     taints: tuple[Taint, ...] = ()
-    unschedulable: bool = False
-    conditions: Mapping[str, str] = field(default_factory=dict)  # type -> "True", "False" or "Unknown"
+    unschedulable: bool = False  # cordoned
+    conditions: Mapping[str, str] = field(default_factory=dict)
     images: Mapping[str, int] = field(default_factory=dict, repr=False)  # name -> bytes
     avoided_owners: tuple[str, ...] = ()  # UIDs in the preferAvoidPods annotation
     version: str = ""  # the kubelet's, in a dump

@@ -12,19 +12,23 @@ from k8slab.objects.placement import Affinity, Spread, Toleration
 from k8slab.objects.quantity import Quantities, Quantity
 from k8slab.objects.selectors import Labels
 
-CRITICAL_PRIORITY = 2_000_000_000
+CRITICAL_PRIORITY = 2_000_000_000  # only the two system PriorityClasses reach it
 
 
 @dataclass(frozen=True)
 class Resources:
+    """Requests and limits, each by the name of its resource."""
+
     requests: Quantities = field(default_factory=dict)
     limits: Quantities = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Port:
+    """A port that a container declares."""
+
     container_port: int
-    host_port: int = 0
+    host_port: int = 0  # 0 takes no port of the node
     protocol: str = "TCP"
     host_ip: str = ""
     name: str = ""
@@ -32,6 +36,8 @@ class Port:
 
 @dataclass(frozen=True)
 class Container:
+    """One program in a pod, and what it asks for."""
+
     name: str
     image: str = ""
     requests: Quantities = field(default_factory=dict)
@@ -54,16 +60,36 @@ class Disk:
 
 @dataclass(frozen=True)
 class Volume:
+    """Storage that a pod's containers can mount."""
+
     name: str
     kind: str = "emptyDir"
     settings: Mapping[str, Any] = field(default_factory=dict, repr=False)  # as written
-    claim: str = ""
+    claim: str = ""  # the name of a PersistentVolumeClaim
     disk: Disk | None = None
-    size_limit: Quantity | None = None
+    size_limit: Quantity | None = None  # of an emptyDir
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pod(Object):
+    """Containers that are placed together and run together.
+
+    Attributes:
+        name: Its name.
+        namespace: Its namespace.
+        key: `namespace/name`.
+        labels: Its labels, by key.
+        priority: The number that its PriorityClass gives; 0 if it has none.
+        node_name: The node that it is bound to; empty until it is placed.
+        nominated_node: The node on which it waits for its victims to leave, if any.
+        phase: Pending, Running, Succeeded or Failed.
+        ready: Whether a Service may send it traffic.
+        terminating: Whether it has been deleted, and has yet to stop.
+        restarts: How often it has been restarted.
+        message: Why it is not running, in words.
+    """
+
+    # What it runs
     containers: tuple[Container, ...] = ()
     init_containers: tuple[Container, ...] = ()
     resources: Resources | None = None  # pod-level
@@ -74,6 +100,7 @@ class Pod(Object):
     grace_seconds: int = 30
     deadline_seconds: int | None = None
 
+    # Where it may run
     node_name: str = ""
     node_selector: Labels = field(default_factory=dict)
     affinity: Affinity = field(default=Affinity())
@@ -82,9 +109,10 @@ class Pod(Object):
     gates: tuple[str, ...] = ()
     scheduler_name: str = "default-scheduler"
     priority_class: str = ""
-    stated_priority: int | None = None
+    stated_priority: int | None = None  # admission fills it in
     preemption_policy: str = ""
 
+    # What its containers share, with each other and with the node
     hostname: str = ""
     host_network: bool = False
     host_pid: bool = False
@@ -92,6 +120,7 @@ class Pod(Object):
     share_process_namespace: bool = False
     listeners: tuple[tuple[str, int], ...] = ()  # a container, and a port that its program really opens
 
+    # Its status
     phase: str = "Pending"
     reason: str = ""  # why it failed, or is not running
     message: str = ""
@@ -104,7 +133,7 @@ class Pod(Object):
 
     @property
     def priority(self) -> int:
-        return self.stated_priority or 0
+        return 0 if self.stated_priority is None else self.stated_priority
 
     @property
     def all_containers(self) -> tuple[Container, ...]:
@@ -113,7 +142,8 @@ class Pod(Object):
     @property
     def running_containers(self) -> tuple[Container, ...]:
         """Those that run once the pod has started: sidecars and app containers."""
-        return tuple(c for c in self.init_containers if c.sidecar) + self.containers
+        sidecars = tuple(container for container in self.init_containers if container.sidecar)
+        return sidecars + self.containers
 
     @property
     def finished(self) -> bool:
@@ -130,7 +160,7 @@ class Pod(Object):
 
     @property
     def critical(self) -> bool:
-        """The kubelet never evicts such a pod, and makes room for it."""
+        """The kubelet never evicts such a pod, and makes room for it. Upstream: IsCriticalPod."""
         return self.static or self.priority >= CRITICAL_PRIORITY
 
     def tolerates(self, taint: Taint) -> bool:

@@ -14,20 +14,26 @@ from k8slab.objects.selectors import NOTHING, Labels, Requirement, Selector
 
 
 class Namespace(Object):
+    """Only its labels matter here: a pod affinity can select namespaces by them."""
+
     namespaced = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class PriorityClass(Object):
+    """A name for a priority."""
+
     namespaced = False
 
     value: int = 0
-    global_default: bool = False
+    global_default: bool = False  # for the pods that name no class
     preemption_policy: str = "PreemptLowerPriority"
 
 
 @dataclass(frozen=True, kw_only=True)
 class PodDisruptionBudget(Object):
+    """How many of some pods may be taken away at once. Each bound is a count or a percentage."""
+
     selector: Selector = NOTHING
     min_available: int | str | None = None
     max_unavailable: int | str | None = None
@@ -36,6 +42,8 @@ class PodDisruptionBudget(Object):
 
 @dataclass(frozen=True, kw_only=True)
 class RuntimeClass(Object):
+    """A container runtime: what it costs for each pod, and which nodes have it."""
+
     namespaced = False
 
     overhead: Quantities = field(default_factory=dict)
@@ -47,29 +55,35 @@ class RuntimeClass(Object):
 class Limit:
     """One entry of a LimitRange."""
 
-    type: str
+    type: str  # what it bounds: Container or Pod
     min: Quantities
     max: Quantities
-    default: Quantities
+    default: Quantities  # the default limits
     default_request: Quantities
-    max_ratio: Quantities
+    max_ratio: Quantities  # of a limit to its request
 
 
 @dataclass(frozen=True, kw_only=True)
 class LimitRange(Object):
+    """Defaults and bounds for each pod in a namespace."""
+
     limits: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class ResourceQuota(Object):
+    """A budget for all the pods in a namespace together."""
+
     hard: Quantities = field(default_factory=dict)
-    scopes: tuple[Requirement, ...] = ()
+    scopes: tuple[Requirement, ...] = ()  # it counts only the pods that pass all of these
 
 
 @dataclass(frozen=True, kw_only=True)
 class PodPreset(Object):
+    """Variables and volumes to add to every pod that it selects."""
+
     selector: Selector = field(default=Selector())
-    version: str = ""
+    version: str = ""  # its resourceVersion, which is noted on each pod that it changes
     env: tuple[Mapping[str, Any], ...] = field(default=(), repr=False)
     mounts: tuple[Mapping[str, Any], ...] = ()
     volumes: tuple[Volume, ...] = ()

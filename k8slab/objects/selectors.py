@@ -29,9 +29,19 @@ class Requirement:
                 return value is not None
             case "DoesNotExist":
                 return value is None
-        if value is None or len(self.values) != 1 or not all(map(_INTEGER.fullmatch, (value, *self.values))):
+            case _:
+                return self._matches_as_number(value)
+
+    def _matches_as_number(self, value: str | None) -> bool:
+        """Gt and Lt compare the label with one bound. Both must be whole numbers."""
+        if value is None or len(self.values) != 1:
             return False
-        return int(value) > int(self.values[0]) if self.operator == "Gt" else int(value) < int(self.values[0])
+        bound = self.values[0]
+        if not _INTEGER.fullmatch(value) or not _INTEGER.fullmatch(bound):
+            return False
+        if self.operator == "Gt":
+            return int(value) > int(bound)
+        return int(value) < int(bound)
 
     def __str__(self) -> str:
         return f"{self.key} {self.operator} {', '.join(self.values)}".strip()
@@ -46,23 +56,28 @@ class Selector:
 
     @staticmethod
     def of(labels: Labels) -> Selector:
+        """The selector for whatever has all of these labels."""
         return Selector(tuple(sorted(labels.items())))
 
     def matches(self, labels: Labels) -> bool:
-        return all(labels.get(key) == value for key, value in self.labels) and all(
-            expression.matches(labels) for expression in self.expressions
-        )
+        for key, value in self.labels:
+            if labels.get(key) != value:
+                return False
+        return all(expression.matches(labels) for expression in self.expressions)
 
     @property
     def empty(self) -> bool:
         return not self.labels and not self.expressions
 
     def __and__(self, other: Selector) -> Selector:
+        """The selector for whatever both select."""
         return Selector(self.labels + other.labels, self.expressions + other.expressions)
 
     def __str__(self) -> str:
-        return ", ".join([*(f"{key}={value}" for key, value in self.labels), *map(str, self.expressions)])
+        labels = [f"{key}={value}" for key, value in self.labels]
+        expressions = [str(expression) for expression in self.expressions]
+        return ", ".join(labels + expressions)
 
 
-# A selector that was left out. Unlike an empty one, it matches nothing.
+# A selector that was left out. Unlike an empty one, it matches nothing: no value is in an empty list.
 NOTHING = Selector(expressions=(Requirement("", "In"),))

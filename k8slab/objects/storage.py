@@ -13,13 +13,15 @@ from k8slab.objects.selectors import Selector
 
 @dataclass(frozen=True, kw_only=True)
 class PersistentVolume(Object):
+    """A piece of storage that the cluster has."""
+
     namespaced = False
 
-    size: int = 0
+    size: int = 0  # bytes
     storage_class: str = ""
     access_modes: tuple[str, ...] = ()
     mode: str = "Filesystem"
-    node_terms: tuple[NodeTerm, ...] | None = None
+    node_terms: tuple[NodeTerm, ...] | None = None  # the nodes that can reach it; None is all of them
     disk: Disk | None = None  # for CSI, its kind is the driver's name
     claim: str = ""  # the key of the claim that it is kept for
     phase: str = "Available"
@@ -27,25 +29,31 @@ class PersistentVolume(Object):
 
 @dataclass(frozen=True, kw_only=True)
 class PersistentVolumeClaim(Object):
-    size: int = 0
+    """A request for a PersistentVolume. A pod names the claim, and never the volume."""
+
+    size: int = 0  # bytes
     storage_class: str | None = None  # None takes the default class
     access_modes: tuple[str, ...] = ()
     mode: str = "Filesystem"
     selector: Selector = field(default=Selector())
-    volume: str = ""
+    volume: str = ""  # the name of the volume that it is bound to
 
 
 @dataclass(frozen=True, kw_only=True)
 class StorageClass(Object):
+    """How, when and where volumes are made for claims."""
+
     namespaced = False
 
     provisioner: str = ""
     waits_for_pod: bool = False  # volumeBindingMode: WaitForFirstConsumer
-    topologies: tuple[NodeTerm, ...] = ()
+    topologies: tuple[NodeTerm, ...] = ()  # allowedTopologies
 
 
 @dataclass(frozen=True, kw_only=True)
 class CSINode(Object):
+    """What the storage drivers say about the node of the same name."""
+
     namespaced = False
 
     limits: Mapping[str, int] = field(default_factory=dict)  # driver -> volumes that can be attached

@@ -19,11 +19,11 @@ class Workload(Object):
 
 
 class ReplicaSet(Workload):
-    pass
+    """Keeps `replicas` copies of its template running."""
 
 
 class ReplicationController(Workload):
-    pass
+    """The forerunner of the ReplicaSet, whose selector is a plain map of labels."""
 
 
 class Job(Workload):
@@ -40,12 +40,16 @@ class DaemonSet(Workload):
 
 @dataclass(frozen=True, kw_only=True)
 class StatefulSet(Workload):
+    """Numbered pods, each with claims of its own."""
+
     first_ordinal: int = 0
     claim_templates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deployment(Workload):
+    """One ReplicaSet for each version of its template, and how to move from one to the next."""
+
     strategy: str = "RollingUpdate"
     max_surge: int | str = "25%"
     max_unavailable: int | str = "25%"
@@ -53,19 +57,27 @@ class Deployment(Workload):
 
 @dataclass(frozen=True)
 class ServicePort:
+    """A port of a Service, and the port of a pod to which it leads."""
+
     port: int
     target: int | str  # a number, or the name of a container's port
 
 
 @dataclass(frozen=True, kw_only=True)
 class Service(Object):
+    """One address for all the pods that it selects."""
+
     selector: Selector = NOTHING
     ports: tuple[ServicePort, ...] = ()
     publish_not_ready: bool = False
 
 
 def share_of(total: int, share: int | str, round_up: bool) -> int:
-    """A number, or a percentage of `total`."""
+    """A number, or a percentage of `total`. Upstream: GetScaledValueFromIntOrPercent."""
     if isinstance(share, int):
         return share
-    return (total * int(share.removesuffix("%")) + 99 * round_up) // 100
+    percent = int(share.removesuffix("%"))
+    whole, remainder = divmod(total * percent, 100)
+    if remainder and round_up:
+        return whole + 1
+    return whole
