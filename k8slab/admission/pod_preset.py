@@ -9,6 +9,7 @@ from typing import TypeVar
 from k8slab.admission.defaults import each_container
 from k8slab.admission.policies import Policies
 from k8slab.objects.pod import Container, Pod
+from k8slab.objects.policy import PodPreset
 from k8slab.objects.release import Feature
 
 T = TypeVar("T")
@@ -17,37 +18,68 @@ REMOVED = "Use a mutating admission webhook or a MutatingAdmissionPolicy, or Kus
 
 
 class _Conflict(Exception):
-    pass
+    """A preset's variable, mount or volume clashes with one that is there already."""
 
-
-def _merged(own: tuple[T, ...], extra: Iterable[T], *identities: Callable[[T], object]) -> tuple[T, ...]:
-    for item in extra:
-        rivals = [old for old in own if any(identity(old) == identity(item) for identity in identities)]
-        if any(rival != item for rival in rivals):
-            raise _Conflict(identities[0](item))
-        own += () if rivals else (item,)
-    return own
+    def __init__(self, name: object) -> None:
+        self.name = name
 
 
 def pod_preset(pod: Pod, policies: Policies) -> Pod:
     """Every preset that selects the pod is merged in. One conflict leaves the pod wholly unchanged."""
-    presets = [p for p in policies.presets if p.namespace == pod.namespace and p.selector.matches(pod.labels)]
-    if not presets or pod.annotations.get(f"{_PREFIX}/exclude") == "true" or pod.static:
+    presets = [preset for preset in policies.presets if _selects(preset, pod)]
+    if not presets:
+        return pod
+    opted_out = pod.annotations.get(f"{_PREFIX}/exclude") == "true"
+    if opted_out or pod.static:
         return pod
     if not policies.release.has(Feature.POD_PRESET):
         presets[0].source.warn("kind", "PodPreset was removed in Kubernetes 1.20, so it changes nothing", REMOVED)
         return pod
 
-    def inject(container: Container) -> Container:
-        env = _merged(container.env, (v for p in presets for v in p.env), lambda v: v.get("name"))
-        mounts = (mount for preset in presets for mount in preset.mounts)
-        merged = _merged(container.mounts, mounts, lambda m: m["name"], lambda m: m["mountPath"])
-        return replace(container, env=env, mounts=merged)
-
     try:
-        volumes = _merged(pod.volumes, (v for p in presets for v in p.volumes), lambda v: v.name)
-        notes = {f"{_PREFIX}/podpreset-{preset.name}": preset.version for preset in presets}
-        return replace(each_container(pod, inject), volumes=volumes, annotations={**pod.annotations, **notes})
-    except _Conflict as name:
-        pod.source.warn("", f"{pod.title} and a PodPreset disagree on {name}, so no preset is applied")
+        return _pod_with(presets, pod)
+    except _Conflict as conflict:
+        pod.source.warn("", f"{pod.title} and a PodPreset disagree on {conflict.name}, so no preset is applied")
         return pod
+
+
+def _selects(preset: PodPreset, pod: Pod) -> bool:
+    return preset.namespace == pod.namespace and preset.selector.matches(pod.labels)
+
+
+def _pod_with(presets: list[PodPreset], pod: Pod) -> Pod:
+    """The pod gets the volumes, and an annotation for each preset. Its containers get the rest."""
+    volumes = pod.volumes
+    annotations = dict(pod.annotations)
+    for preset in presets:
+        volumes = _merged(volumes, preset.volumes, lambda volume: volume.name)
+        annotations[f"{_PREFIX}/podpreset-{preset.name}"] = preset.version
+    pod = each_container(pod, lambda container: _container_with(presets, container))
+    return replace(pod, volumes=volumes, annotations=annotations)
+
+
+def _container_with(presets: list[PodPreset], container: Container) -> Container:
+    env = container.env
+    for preset in presets:
+        env = _merged(env, preset.env, lambda variable: variable.get("name"))
+    mounts = container.mounts
+    for preset in presets:
+        mounts = _merged(mounts, preset.mounts, lambda mount: mount["name"], lambda mount: mount["mountPath"])
+    return replace(container, env=env, mounts=mounts)
+
+
+def _merged(own: tuple[T, ...], extra: Iterable[T], *identities: Callable[[T], object]) -> tuple[T, ...]:
+    """Add the extra items that are new. Two items that share any identity must be wholly equal.
+
+    The first identity is the item's name.
+    """
+    name_of = identities[0]
+    items = list(own)
+    for new in extra:
+        for old in items:
+            same_identity = any(identity(old) == identity(new) for identity in identities)
+            if same_identity and old != new:
+                raise _Conflict(name_of(new))
+        if new not in items:
+            items.append(new)
+    return tuple(items)

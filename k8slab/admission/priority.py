@@ -6,7 +6,7 @@ from k8slab.admission.policies import Policies, forbidden
 from k8slab.objects.meta import changed
 from k8slab.objects.pod import CRITICAL_PRIORITY, Pod
 from k8slab.objects.policy import PriorityClass
-from k8slab.objects.release import Feature
+from k8slab.objects.release import Feature, Release
 from k8slab.support.errors import suggest
 
 SYSTEM_CLASSES = {
@@ -16,32 +16,53 @@ SYSTEM_CLASSES = {
 
 
 def class_of(pod: Pod, policies: Policies) -> PriorityClass:
-    """The class that the pod names; or else the global default; or else priority 0."""
-    known = {**policies.classes, **SYSTEM_CLASSES}
-    if not pod.priority_class:
-        defaults = [c for c in known.values() if c.global_default]
-        return min(defaults, key=lambda c: c.value, default=PriorityClass())
-    if pod.priority_class not in known:
-        hint = f"Add that PriorityClass to the input. {suggest(pod.priority_class, known)}"
-        raise forbidden(pod, "spec.priorityClassName", f"there is no PriorityClass {pod.priority_class!r}", hint)
-    return known[pod.priority_class]
+    """The class that the pod names, which must exist; or else the global default; or else priority 0.
+
+    Upstream: the Priority plugin's admitPod and getDefaultPriority.
+    """
+    classes = {**policies.classes, **SYSTEM_CLASSES}
+    name = pod.priority_class
+    if name:
+        if name not in classes:
+            hint = f"Add that PriorityClass to the input. {suggest(name, classes)}"
+            raise forbidden(pod, "spec.priorityClassName", f"there is no PriorityClass {name!r}", hint)
+        return classes[name]
+
+    global_defaults = [candidate for candidate in classes.values() if candidate.global_default]
+    if global_defaults:
+        # There should be only one. Of several, the lowest is taken.
+        return min(global_defaults, key=lambda candidate: candidate.value)
+
+    return PriorityClass(value=0)
 
 
 def priority(pod: Pod, policies: Policies) -> Pod:
-    found, release = class_of(pod, policies), policies.release
-    if found.name in SYSTEM_CLASSES and pod.namespace != "kube-system" and not release.system_classes_anywhere:
-        cause = f"in {release.version}, only pods in kube-system may use {found.name}"
+    """Copy the class's name, number and preemption policy into the pod, which may not contradict them."""
+    release = policies.release
+    its_class = class_of(pod, policies)
+
+    may_use_system_classes = release.system_classes_anywhere or pod.namespace == "kube-system"
+    if its_class.name in SYSTEM_CLASSES and not may_use_system_classes:
+        cause = f"in {release.version}, only pods in kube-system may use {its_class.name}"
         raise forbidden(pod, "spec.priorityClassName", cause)
-    if pod.stated_priority not in (None, found.value):
-        cause = f"the pod states {pod.stated_priority}, and its class gives {found.value}"
+
+    if pod.stated_priority is not None and pod.stated_priority != its_class.value:
+        cause = f"the pod states {pod.stated_priority}, and its class gives {its_class.value}"
         raise forbidden(pod, "spec.priority", cause, "Leave priority out, and name a PriorityClass.")
-    policy = found.preemption_policy
+
+    policy = _preemption_policy(pod, its_class, release)
+    return changed(pod, priority_class=its_class.name, stated_priority=its_class.value, preemption_policy=policy)
+
+
+def _preemption_policy(pod: Pod, its_class: PriorityClass, release: Release) -> str:
+    """The class's policy, or none in a release that has no such field."""
+    policy = its_class.preemption_policy
     if not release.has(Feature.PREEMPTION_POLICY):
         if policy == "Never":
-            cause = f"Kubernetes {release.version} has no preemptionPolicy, so that is left out"
-            found.source.warn("preemptionPolicy", cause)
-        policy = ""
-    elif pod.preemption_policy not in ("", policy):
+            cause = f"Kubernetes {release.version} has no {Feature.PREEMPTION_POLICY}, so that is left out"
+            its_class.source.warn("preemptionPolicy", cause)
+        return ""
+    if pod.preemption_policy and pod.preemption_policy != policy:
         cause = f"the pod states {pod.preemption_policy}, and its class gives {policy}"
         raise forbidden(pod, "spec.preemptionPolicy", cause, "Set the policy on the PriorityClass.")
-    return changed(pod, priority_class=found.name, stated_priority=found.value, preemption_policy=policy)
+    return policy

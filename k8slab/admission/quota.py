@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from k8slab.admission.policies import Policies, forbidden
 from k8slab.core.qos.classes import BEST_EFFORT, qos
@@ -17,16 +18,49 @@ from k8slab.support.results import listed
 _ONE = Quantity(NANO)
 
 
+@dataclass(frozen=True)
+class QuotaLine:
+    """One line of a quota, such as `requests.cpu: 4`, as it stands for one new pod."""
+
+    quota_name: str
+    name: str
+    hard: Quantity  # the most that the namespace may use
+    used: Quantity  # by the pods that are there
+    cost: Quantity  # of the new pod
+
+
+def resource_quota(pod: Pod, policies: Policies) -> Pod:
+    """The pod must state what its quotas count. The namespace's total, with it, must stay within every line."""
+    for quota in _quotas_on(pod, policies):
+        _must_be_stated(pod, quota)
+    for line in _lines(pod, policies):
+        if line.used + line.cost > line.hard:
+            cause = f"the pod needs {line.cost} of {line.name}, and {line.used} of {line.hard} is used"
+            raise forbidden(pod, "spec", cause, f"The ResourceQuota {line.quota_name!r} sets this budget.")
+    return pod
+
+
+def copies_allowed(pod: Pod, policies: Policies) -> tuple[float, str]:
+    """How many copies the tightest quota admits, and its name."""
+    allowances = []
+    for line in _lines(pod, policies):
+        if line.cost:
+            left = max(line.hard.nanos - line.used.nanos, 0)
+            allowances.append((left // line.cost.nanos, line.quota_name))
+    return min(allowances, default=(math.inf, ""))
+
+
 def charge(pod: Pod, release: Release) -> Quantities:
-    """What a pod costs, under each name that a quota may use."""
+    """What a pod costs, under each name that a quota may use. Upstream: PodUsageFunc."""
     if pod.finished:
-        return {"count/pods": _ONE}
+        return {"count/pods": _ONE}  # it is still an object, and holds nothing else
     if not release.quota_counts_overhead:
         pod = Pod(containers=pod.containers, init_containers=pod.init_containers)
+
     cost = {"count/pods": _ONE, "pods": _ONE}
     for resource, quantity in pod_requests(pod).items():
         cost[f"requests.{resource}"] = quantity
-        if "/" not in resource:
+        if "/" not in resource:  # `cpu` is short for `requests.cpu`; an extended resource has no short name
             cost[resource] = quantity
     for resource, quantity in pod_limits(pod).items():
         if resource in ("cpu", "memory", "ephemeral-storage"):
@@ -35,54 +69,56 @@ def charge(pod: Pod, release: Release) -> Quantities:
 
 
 def in_scope(quota: ResourceQuota, pod: Pod) -> bool:
-    affinity = pod.affinity
-    terms = affinity.pod_required + affinity.pod_preferred + affinity.anti_required + affinity.anti_preferred
-    facts = {"PriorityClass": pod.priority_class} if pod.priority_class else {}
-    facts["BestEffort" if qos(pod) == BEST_EFFORT else "NotBestEffort"] = ""
-    facts["NotTerminating" if pod.deadline_seconds is None else "Terminating"] = ""
-    if any(term.namespaces or term.namespace_selector for term in terms):
-        facts["CrossNamespacePodAffinity"] = ""
-    return all(scope.matches(facts) for scope in quota.scopes)
+    """Does the pod match every scope of the quota? Upstream: podMatchesScopeFunc."""
+    # The pod's scopes are written as labels, so that the quota can test them as a selector does.
+    scopes = {}
+    if pod.priority_class:
+        scopes["PriorityClass"] = pod.priority_class
+    if qos(pod) == BEST_EFFORT:
+        scopes["BestEffort"] = ""
+    else:
+        scopes["NotBestEffort"] = ""
+    if pod.deadline_seconds is None:
+        scopes["NotTerminating"] = ""
+    else:
+        scopes["Terminating"] = ""
+    if any(term.namespaces or term.namespace_selector for term in pod.affinity.pod_terms):
+        scopes["CrossNamespacePodAffinity"] = ""
+    return all(test.matches(scopes) for test in quota.scopes)
 
 
-def _budgets(pod: Pod, policies: Policies) -> Iterator[tuple[ResourceQuota, str, Quantity, Quantity]]:
-    """Each line of each quota that counts this pod, with the pod's cost and what is used already."""
+def _quotas_on(pod: Pod, policies: Policies) -> list[ResourceQuota]:
+    return [quota for quota in policies.quotas if quota.namespace == pod.namespace and in_scope(quota, pod)]
+
+
+def _lines(pod: Pod, policies: Policies) -> Iterator[QuotaLine]:
+    """Each line of each quota that counts this pod."""
     release = policies.release
-    for quota in policies.quotas:
-        if quota.namespace == pod.namespace and in_scope(quota, pod):
-            cost = charge(pod, release)
-            used = added(*(charge(p, release) for p in policies.pods_in(pod.namespace) if in_scope(quota, p)))
-            for name in quota.hard:
-                if cost.get(name) if release.quota_ignores_zero else name in cost:
-                    yield quota, name, cost[name], used.get(name, ZERO)
-
-
-def resource_quota(pod: Pod, policies: Policies) -> Pod:
-    """The namespace's total, with this pod, must stay within every line."""
-    for quota in policies.quotas:
-        if quota.namespace == pod.namespace and in_scope(quota, pod):
-            _must_be_stated(pod, quota)
-    for quota, name, cost, used in _budgets(pod, policies):
-        if used + cost > quota.hard[name]:
-            cause = f"the pod needs {cost} of {name}, and {used} of {quota.hard[name]} is used"
-            raise forbidden(pod, "spec", cause, f"The ResourceQuota {quota.name!r} sets this budget.")
-    return pod
-
-
-def copies_allowed(pod: Pod, policies: Policies) -> tuple[float, str]:
-    """How many copies the tightest quota admits, and its name."""
-    lines = [line for line in _budgets(pod, policies) if line[2]]
-    counts = [(max((q.hard[name].nanos - used.nanos) // cost.nanos, 0), q.name) for q, name, cost, used in lines]
-    return min(counts, default=(math.inf, ""))
+    for quota in _quotas_on(pod, policies):
+        cost = charge(pod, release)
+        counted_pods = [other for other in policies.pods_in(pod.namespace) if in_scope(quota, other)]
+        used = added(*(charge(other, release) for other in counted_pods))
+        for name, hard in quota.hard.items():
+            if name not in cost:
+                continue
+            if cost[name] == ZERO and release.quota_ignores_zero:
+                continue
+            yield QuotaLine(quota.name, name, hard, used=used.get(name, ZERO), cost=cost[name])
 
 
 def _must_be_stated(pod: Pod, quota: ResourceQuota) -> None:
+    """Where a quota counts CPU or memory, every container must state it, unless the pod states its own."""
     if pod.resources and (pod.resources.requests or pod.resources.limits):
         return
     for name in quota.hard:
         side, _, resource = name.rpartition(".")
-        stated = [(c.name, c.limits if side == "limits" else c.requests) for c in pod.all_containers]
-        silent = [container for container, values in stated if resource not in values]
-        if silent and resource in ("cpu", "memory") and side in ("", "requests", "limits"):
+        if resource not in ("cpu", "memory") or side not in ("", "requests", "limits"):
+            continue
+        silent = []
+        for container in pod.all_containers:
+            stated = container.limits if side == "limits" else container.requests
+            if resource not in stated:
+                silent.append(container.name)
+        if silent:
             cause = f"the ResourceQuota {quota.name!r} counts {name}, which {listed(silent)} must state"
             raise forbidden(pod, "spec.containers", cause, "State it, or add a LimitRange with a default.")

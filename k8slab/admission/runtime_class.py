@@ -5,25 +5,36 @@ from __future__ import annotations
 from k8slab.admission.policies import Policies, forbidden
 from k8slab.objects.meta import changed
 from k8slab.objects.pod import Pod
+from k8slab.objects.policy import RuntimeClass
 from k8slab.objects.release import Feature
 from k8slab.support.errors import suggest
 
 
 def runtime_class(pod: Pod, policies: Policies) -> Pod:
+    """The class must exist, and only it may set an overhead. The pod gets that, its selector and its tolerations."""
     if not policies.release.has(Feature.OVERHEAD):  # without its feature gate the plugin does nothing
         return pod
-    found = policies.runtime_classes.get(pod.runtime_class)
-    if pod.runtime_class and not found:
+
+    runtime = policies.runtime_classes.get(pod.runtime_class)
+    if pod.runtime_class and runtime is None:
         hint = f"Add that RuntimeClass to the input. {suggest(pod.runtime_class, policies.runtime_classes)}"
         raise forbidden(pod, "spec.runtimeClassName", f"there is no RuntimeClass {pod.runtime_class!r}", hint)
-    if pod.overhead and pod.overhead != (found.overhead if found else {}):
+
+    overhead = {} if runtime is None else runtime.overhead
+    if pod.overhead and pod.overhead != overhead:
         hint = "Leave overhead out, and name a RuntimeClass that has it."
         raise forbidden(pod, "spec.overhead", "the overhead is not that of the pod's RuntimeClass", hint)
-    if not found:
+
+    if runtime is None:
         return pod
-    for key, value in found.node_selector.items():
-        if pod.node_selector.get(key, value) != value:
-            raise forbidden(pod, "spec.nodeSelector", f"the RuntimeClass {found.name!r} needs {key}={value}")
-    more = tuple(toleration for toleration in found.tolerations if toleration not in pod.tolerations)
-    selector = {**found.node_selector, **pod.node_selector}
-    return changed(pod, overhead=found.overhead, node_selector=selector, tolerations=pod.tolerations + more)
+    return _sent_to_its_nodes(changed(pod, overhead=overhead), runtime)
+
+
+def _sent_to_its_nodes(pod: Pod, runtime: RuntimeClass) -> Pod:
+    """Add the class's node selector, which the pod's own may not contradict, and its tolerations."""
+    for key, value in runtime.node_selector.items():
+        if key in pod.node_selector and pod.node_selector[key] != value:
+            raise forbidden(pod, "spec.nodeSelector", f"the RuntimeClass {runtime.name!r} needs {key}={value}")
+    node_selector = {**runtime.node_selector, **pod.node_selector}
+    new_tolerations = tuple(toleration for toleration in runtime.tolerations if toleration not in pod.tolerations)
+    return changed(pod, node_selector=node_selector, tolerations=pod.tolerations + new_tolerations)

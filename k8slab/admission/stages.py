@@ -17,6 +17,7 @@ from k8slab.manifests.write import changes
 from k8slab.objects.pod import Pod
 from k8slab.support.results import Result
 
+# A stage takes a pod and gives it back, perhaps changed, or raises Refused.
 STAGES: dict[str, Callable[[Pod, Policies], Pod]] = {
     "Defaulting": defaults,
     "PodPreset": pod_preset,
@@ -32,6 +33,8 @@ STAGES: dict[str, Callable[[Pod, Policies], Pod]] = {
 
 @dataclass(frozen=True)
 class Stage:
+    """What one stage did to a pod."""
+
     name: str
     before: Pod
     after: Pod | None  # None if this stage refused the pod
@@ -39,12 +42,30 @@ class Stage:
     @property
     def changes(self) -> list[tuple[str, str, str]]:
         """Each field that the stage changed, with its old and its new value."""
-        return changes(self.before, self.after) if self.after else []
+        if self.after is None:
+            return []
+        return changes(self.before, self.after)
 
 
 @dataclass(frozen=True)
 class Admission(Result):
-    """`pod` is what the API server stores. If it is None, `refusal` says why."""
+    """The API server's answer to a new pod.
+
+    Attributes:
+        admitted: Whether every stage let the pod pass.
+        pod: The pod as it is stored, with all that the stages added. None if it is refused.
+        stages: The stages that ran, in order, each with its `name` and `changes`. A refusal ends them.
+        refusal: None, or an `InputError` with the HTTP status as its `code`.
+
+    Example:
+        >>> cluster = k8slab.scenario("policies")
+        >>> admission = cluster.admit(k8slab.pod("web", limits={"memory": "1Gi"}))
+        >>> admission.admitted, admission.pod.containers[0].requests["memory"]
+        (True, Quantity(1Gi))
+        >>> admission = cluster.admit(k8slab.pod("web", limits={"cpu": 3}))
+        >>> admission.stages[-1].name, admission.refusal.code
+        ('LimitRange bounds', 403)
+    """
 
     submitted: Pod
     stages: tuple[Stage, ...]
@@ -52,41 +73,56 @@ class Admission(Result):
 
     @property
     def pod(self) -> Pod | None:
+        """What the last stage left."""
         return self.stages[-1].after
 
     @property
     def admitted(self) -> bool:
+        """Whether no stage refused the pod."""
         return self.refusal is None
 
     def stored(self) -> Pod:
         """The stored pod. A refusal is raised."""
-        if self.refusal:
+        if self.refusal is not None:
             raise self.refusal
-        return self.pod or self.submitted
+        assert self.pod is not None
+        return self.pod
 
     def __str__(self) -> str:
         title = self.submitted.title
-        if self.refusal:
+        if self.refusal is not None:
             return f"{title} is refused by {self.stages[-1].name} (HTTP {self.refusal.code}).\n{self.refusal}"
         lines = [f"{title} is admitted."]
         for stage in self.stages:
-            lines += [f"  {stage.name}: {field} = {new or '(removed)'}" for field, _, new in stage.changes]
+            for field, _, new_value in stage.changes:
+                shown = new_value if new_value else "(removed)"
+                lines.append(f"  {stage.name}: {field} = {shown}")
         return "\n".join(lines)
 
 
 def admit(pod: Pod, policies: Policies) -> Admission:
-    """Run each stage on what the one before it left, until one refuses."""
-    stages, current = [], pod
-    for name, stage in STAGES.items():
-        if name not in policies.off:
-            try:
-                stages.append(Stage(name, current, current := stage(current, policies)))
-            except Refused as refusal:
-                return Admission(pod, (*stages, Stage(name, current, None)), refusal)
-    return Admission(pod, tuple(stages))
+    """Run each stage on what the one before it left, until one refuses.
+
+    Upstream: chainAdmissionHandler, with defaulting before it and validation in its middle.
+    """
+    history = []
+    before = pod
+    for name, run_stage in STAGES.items():
+        if name in policies.off:
+            continue
+        try:
+            after = run_stage(before, policies)
+        except Refused as refusal:
+            history.append(Stage(name, before, after=None))
+            return Admission(pod, tuple(history), refusal)
+        history.append(Stage(name, before, after))
+        before = after
+    return Admission(pod, tuple(history))
 
 
 def defaulted(pod: Pod, policies: Policies) -> Pod:
     """For a question about a pod alone: fill in its defaults and check it, and consult no other object."""
     pod = defaults(pod, policies)
-    return pod if pod.dumped else validation(pod, policies)
+    if pod.dumped:  # a real API server has checked it
+        return pod
+    return validation(pod, policies)

@@ -7,8 +7,8 @@ from k8slab.classroom import authoring
 
 
 def test_each_stage_shows_what_it_changed():
-    found = k8slab.scenario("policies").admit(k8slab.pod("web", limits={"memory": "1Gi"}, runtimeClassName="kata"))
-    changes = {stage.name: stage.changes for stage in found.stages}
+    admission = k8slab.scenario("policies").admit(k8slab.pod("web", limits={"memory": "1Gi"}, runtimeClassName="kata"))
+    changes = {stage.name: stage.changes for stage in admission.stages}
     assert changes["Defaulting"] == [("spec.containers[0].resources.requests.memory", "", "1Gi")]
     assert ("spec.containers[0].resources.limits.cpu", "", "500m") in changes["LimitRange defaults"]
     assert ("spec.overhead.cpu", "", "250m") in changes["RuntimeClass"]
@@ -24,8 +24,8 @@ def test_each_stage_shows_what_it_changed():
     ],
 )
 def test_the_stage_that_refuses(resources, stage, code):
-    found = k8slab.scenario("policies").admit(k8slab.pod("web", **resources))
-    assert (found.admitted, found.stages[-1].name, found.refusal.code) == (False, stage, code)
+    admission = k8slab.scenario("policies").admit(k8slab.pod("web", **resources))
+    assert (admission.admitted, admission.stages[-1].name, admission.refusal.code) == (False, stage, code)
 
 
 def test_a_preset_works_in_1_16_and_is_explained_in_1_34(said):
