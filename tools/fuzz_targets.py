@@ -7,6 +7,7 @@ from k8slab.cluster.listing import parse_selector
 from k8slab.manifests.documents import documents
 from k8slab.manifests.read import read
 from k8slab.objects.duration import seconds
+from k8slab.objects.release import RELEASES
 from k8slab.support import files
 from k8slab.support.errors import collected
 
@@ -39,35 +40,27 @@ SAMPLES = {
         "--eviction-soft=nodefs.available<1Gi --eviction-soft-grace-period=nodefs.available=5s --reserved-cpus=0-1",
     ],
 }
-ODD = [
-    None,
-    "",
-    0,
-    -1,
-    1,
-    2**31 - 1,
-    2**70,
-    1.5,
-    True,
-    [],
-    {},
-    [None],
-    [{}],
-    {"a": "b"},
-    "a b",
-    "1n",
-    "7Ei",
-    "100%",
-    "$x$",
-]
-_SCENARIOS = [
-    [document.data for document in documents(path)]
-    for path in sorted(files.SCENARIOS.rglob("*.yaml"))
-    if path.stem not in ("company", "letter")
-]
+ODD_VALUES = [
+    None, True,
+    0, -1, 1, 2**31 - 1, 2**70, 1.5,
+    [], {}, [None], [{}], {"a": "b"},
+    "", "a b", "1n", "7Ei", "100%", "$x$",
+]  # fmt: skip
+_LEFT_OUT = ("company", "letter")
+
+
+def _scenarios():
+    """The manifests of each scenario, as plain data."""
+    for path in sorted(files.SCENARIOS.rglob("*.yaml")):
+        if path.stem not in _LEFT_OUT:
+            yield [document.data for document in documents(path)]
+
+
+_SCENARIOS = list(_scenarios())
 
 
 def survives(target, value):
+    """Whether the target accepts the value. Any exception but InputError is let through, as a finding."""
     with collected():
         try:
             target(value)
@@ -77,7 +70,14 @@ def survives(target, value):
 
 
 def _places(value):
-    for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    """Everywhere that a value could be replaced: each map or list, with each of its keys or indexes."""
+    if isinstance(value, dict):
+        keys = list(value)
+    elif isinstance(value, list):
+        keys = range(len(value))
+    else:
+        return
+    for key in keys:
         yield value, key
         yield from _places(value[key])
 
@@ -87,23 +87,22 @@ def _ask_everything(objects, release):
     cluster.run("11s")
     answers = [cluster.slips(), cluster.get("pods"), cluster.fit(k8slab.pod("p", requests={"cpu": 1}))]
     for node in list(cluster.nodes.values())[:2]:
-        answers += [
-            node.cgroups(),
-            node.eviction(),
-            node.oom(),
-            node.cpu(),
-            node.allocatable(),
-            cluster.drain(node.name),
-        ]
-    return list(map(str, answers + [cluster.why(pod.key) for pod in cluster.placements().pending[:1]]))
+        answers += [node.cgroups(), node.eviction(), node.oom(), node.cpu(), node.allocatable()]
+        answers.append(cluster.drain(node.name))
+    for pod in cluster.placements().pending[:1]:
+        answers.append(cluster.why(pod.key))
+    return [str(answer) for answer in answers]
 
 
 def mutated_objects(below):
     """One of the scenarios, with odd values in a field or two. `below(n)` chooses."""
-    objects = copy.deepcopy(_SCENARIOS[below(len(_SCENARIOS))])
-    for _ in range(1 + below(2)):
-        places = list(_places(objects))
-        parent, key = places[below(len(places))]
-        parent[key] = copy.deepcopy(ODD[below(len(ODD))])
-    release = ("1.34", "1.16")[below(2)]
-    return survives(lambda found: _ask_everything(found, release), objects)
+
+    def pick(choices):
+        return choices[below(len(choices))]
+
+    objects = copy.deepcopy(pick(_SCENARIOS))
+    for _ in range(pick([1, 2])):
+        parent, key = pick(list(_places(objects)))
+        parent[key] = copy.deepcopy(pick(ODD_VALUES))
+    release = pick(list(RELEASES))
+    return survives(lambda manifests: _ask_everything(manifests, release), objects)

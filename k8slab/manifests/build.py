@@ -12,8 +12,9 @@ from k8slab.objects.node import HOSTNAME, OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
 from k8slab.support.errors import Fault, InputError, Source
 
-Written = Mapping[str, str | float]
+Written = Mapping[str, str | float]  # amounts as a manifest writes them: {"cpu": 2, "memory": "1Gi"}
 MAX_NODES = 20_000
+_SHAPE = re.compile(r"(?P<count>[1-9][0-9]{0,8})[xX×](?P<cpu>[^:]+):(?P<memory>.+)")
 
 
 def pod(
@@ -27,11 +28,41 @@ def pod(
     usage: Written | None = None,
     **spec: Any,
 ) -> Pod:
-    """A pod with one container. Any other argument is a field of its spec: `nodeName="node-1"`."""
-    resources = {"requests": dict(requests or {}), "limits": dict(limits or {})}
-    container = {"name": name.replace(".", "-")[:63], "image": image, "resources": resources}
-    meta = {"name": name, "namespace": namespace, "labels": dict(labels or {}), "annotations": _notes(usage=usage)}
-    return pods.pod(Fields({"metadata": meta, "spec": {"containers": [container], **spec}}, Source(f"pod {name}")))
+    """Make a pod with one container, which is named after it.
+
+    Args:
+        name: The pod's name.
+        requests: What the container requests, such as `{"cpu": "500m", "memory": "1Gi"}`.
+        limits: The container's limits, in the same form.
+        image: The container's image.
+        labels: The pod's labels.
+        namespace: The pod's namespace.
+        usage: What the container really uses, such as `{"memory": "3Gi"}`. Left out, it uses its requests.
+        **spec: Any other field of the pod's spec, as a manifest spells it: `nodeName="node-1"`.
+
+    Returns:
+        The pod as it is written. Its defaults are filled in when a cluster admits it.
+
+    Example:
+        >>> web = k8slab.pod("web", requests={"cpu": "500m"}, namespace="shop", nodeName="node-1")
+        >>> web
+        <Pod shop/web>
+        >>> web.node_name, k8slab.requests(web)["cpu"]
+        ('node-1', 500)
+    """
+    container = {
+        "name": name.replace(".", "-")[:63],  # a container's name is shorter than a pod's, and has no dots
+        "image": image,
+        "resources": {"requests": _as_dict(requests), "limits": _as_dict(limits)},
+    }
+    metadata = {
+        "name": name,
+        "namespace": namespace,
+        "labels": _as_dict(labels),
+        "annotations": _annotations(usage=usage),
+    }
+    manifest = {"metadata": metadata, "spec": {"containers": [container], **spec}}
+    return pods.pod(Fields(manifest, Source(f"pod {name}")))
 
 
 def node(
@@ -46,29 +77,76 @@ def node(
     usage: Written | None = None,
     machine: Written | None = None,
 ) -> Node:
-    """A Linux node with room for 110 pods and a 100Gi disk. A taint is written `key=value:NoSchedule`."""
-    usual = {HOSTNAME: name, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}
-    usual |= {ZONE: zone, OLD_ZONE: zone} if zone else {}
-    amounts = {"cpu": cpu, "memory": memory, "pods": 110, "ephemeral-storage": "100Gi", **(capacity or {})}
-    meta = {"name": name, "labels": {**usual, **(labels or {})}, "annotations": _notes(usage=usage, machine=machine)}
-    parts = [re.fullmatch(r"(?s)([^=:]*)=?([^:]*):?(.*)", taint) for taint in taints]
-    spec = {"taints": [{"key": m[1], "value": m[2], "effect": m[3]} for m in parts if m]}
-    return nodes.node(Fields({"metadata": meta, "spec": spec, "status": {"capacity": amounts}}, Source(f"node {name}")))
+    """Make a Linux node with room for 110 pods and a 100Gi disk.
 
+    Args:
+        name: The node's name, which is also its hostname label.
+        cpu: How many CPUs it has.
+        memory: How much memory it has.
+        zone: Its zone, if it is in one.
+        labels: More labels.
+        taints: Its taints, each written `key=value:NoSchedule` or `key:NoSchedule`.
+        capacity: More resources, or other amounts, such as `{"nvidia.com/gpu": 2, "pods": 30}`.
+        usage: What the node's own programs use, such as `{"memory": "1Gi"}`.
+        machine: What only its kubelet knows, such as `{"cgroup": "v1", "topology": "2x4x2"}`.
 
-def _notes(**maps: Written | None) -> dict[str, str]:
-    return {f"k8slab/{key}": ",".join(f"{k}={v}" for k, v in map_.items()) for key, map_ in maps.items() if map_}
+    Returns:
+        The Node object, for `k8slab.load` or `cluster.apply`.
+
+    Example:
+        >>> gpu = k8slab.node("gpu-1", cpu=8, zone="east", taints=["gpu=yes:NoSchedule"])
+        >>> gpu
+        <Node gpu-1>
+        >>> gpu.labels["topology.kubernetes.io/zone"], str(gpu.taints[0])
+        ('east', 'gpu=yes:NoSchedule')
+    """
+    all_labels = {HOSTNAME: name, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"}
+    if zone:
+        all_labels[ZONE] = zone
+        all_labels[OLD_ZONE] = zone
+    all_labels.update(_as_dict(labels))
+
+    all_capacity = {"cpu": cpu, "memory": memory, "pods": 110, "ephemeral-storage": "100Gi"}
+    all_capacity.update(_as_dict(capacity))
+
+    manifest = {
+        "metadata": {"name": name, "labels": all_labels, "annotations": _annotations(usage=usage, machine=machine)},
+        "spec": {"taints": [_taint(text) for text in taints]},
+        "status": {"capacity": all_capacity},
+    }
+    return nodes.node(Fields(manifest, Source(f"node {name}")))
 
 
 def some_nodes(shapes: str) -> list[Node]:
     """`3x4:16Gi` is three nodes, each with 4 CPUs and 16Gi. Commas separate several shapes."""
-    made: list[Node] = []
-    for shape in shapes.split(","):
-        if not (match := re.fullmatch(r"([1-9][0-9]{0,8})[xX×]([^:]+):(.+)", shape.strip())):
-            hint = "Write COUNTxCPU:MEMORY, such as 3x4:16Gi."
-            raise InputError(Fault(f"cannot read the nodes {shape!r}", hint))
-        if len(made) + int(match[1]) > MAX_NODES:
+    new_nodes: list[Node] = []
+    for text in shapes.split(","):
+        shape = _SHAPE.fullmatch(text.strip())
+        if shape is None:
+            raise InputError(Fault(f"cannot read the nodes {text!r}", "Write COUNTxCPU:MEMORY, such as 3x4:16Gi."))
+        count = int(shape["count"])
+        if len(new_nodes) + count > MAX_NODES:
             raise InputError(f"the count of nodes is past the limit of {MAX_NODES:,}")
-        numbers = range(len(made) + 1, len(made) + int(match[1]) + 1)
-        made += [node(f"node-{number}", cpu=match[2], memory=match[3]) for number in numbers]
-    return made
+        for _ in range(count):
+            name = f"node-{len(new_nodes) + 1}"
+            new_nodes.append(node(name, cpu=shape["cpu"], memory=shape["memory"]))
+    return new_nodes
+
+
+def _as_dict(optional: Mapping[str, Any] | None) -> dict[str, Any]:
+    return dict(optional) if optional else {}
+
+
+def _taint(text: str) -> dict[str, str]:
+    key_and_value, _, effect = text.partition(":")
+    key, _, value = key_and_value.partition("=")
+    return {"key": key, "value": value, "effect": effect}
+
+
+def _annotations(**settings: Written | None) -> dict[str, str]:
+    """`usage={"cpu": 2}` becomes the annotation `k8slab/usage: cpu=2`."""
+    annotations = {}
+    for topic, values in settings.items():
+        if values:
+            annotations[f"k8slab/{topic}"] = ",".join(f"{name}={value}" for name, value in values.items())
+    return annotations

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from k8slab.manifests.fields import Fields
@@ -14,7 +14,13 @@ from k8slab.manifests.usage import pairs
 from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.support.errors import Fault, InputError, Source, closest, warn
 
-_PLACE = "kubelet flags"
+_PLACE = "kubelet flags"  # a message gives it in place of a file
+
+
+@dataclass
+class _Flag:
+    name: str  # without its dashes
+    value: str | None
 
 
 def _integer(text: str) -> int:
@@ -24,20 +30,33 @@ def _integer(text: str) -> int:
 
 
 def _boolean(text: str) -> bool:
-    if text.lower() not in ("true", "false", "t", "f", "1", "0"):
-        raise InputError(f"{text[:40]!r} is neither true nor false")
-    return text.lower() in ("true", "t", "1")
+    if text.lower() in ("true", "t", "1"):
+        return True
+    if text.lower() in ("false", "f", "0"):
+        return False
+    raise InputError(f"{text[:40]!r} is neither true nor false")
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def _levels(text: str) -> dict[str, str]:
-    return pairs(re.sub(r"\s*<\s*", "<", text), "<")
+    """`memory.available<100Mi,nodefs.available<10%` as a map."""
+    without_spaces = re.sub(r"\s*<\s*", "<", text)
+    return pairs(without_spaces, sign="<")
 
 
+def _gates(text: str) -> dict[str, bool]:
+    return {gate: _boolean(setting) for gate, setting in pairs(text).items()}
+
+
+# Each flag's field in a KubeletConfiguration, and the parser of its value.
 FLAGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "system-reserved": ("systemReserved", pairs),
     "kube-reserved": ("kubeReserved", pairs),
     "reserved-cpus": ("reservedSystemCPUs", str),
-    "enforce-node-allocatable": ("enforceNodeAllocatable", lambda text: text.replace(",", " ").split()),
+    "enforce-node-allocatable": ("enforceNodeAllocatable", _words),
     "system-reserved-cgroup": ("systemReservedCgroup", str),
     "kube-reserved-cgroup": ("kubeReservedCgroup", str),
     "max-pods": ("maxPods", _integer),
@@ -56,46 +75,72 @@ FLAGS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "eviction-max-pod-grace-period": ("evictionMaxPodGracePeriod", _integer),
     "eviction-minimum-reclaim": ("evictionMinimumReclaim", pairs),
     "eviction-pressure-transition-period": ("evictionPressureTransitionPeriod", str),
-    "feature-gates": ("featureGates", lambda text: {k: _boolean(v) for k, v in pairs(text).items()}),
+    "feature-gates": ("featureGates", _gates),
 }
 
 
 def with_flags(base: KubeletConfig, text: str) -> KubeletConfig:
     """A flag replaces the whole of its field in the configuration file. Repeated map flags add up."""
     fields: dict[str, Any] = {}
-    for name, value in _split(text):
-        if name not in FLAGS:
-            if like := closest(name, FLAGS, 0.9):
-                raise InputError(Fault("unknown flag", f"Did you mean --{like}?", f"--{name}", _PLACE))
-            warn(f"the kubelet flag --{name} is not modelled, so the answer leaves it out")
+    for flag in _split(text):
+        if flag.name not in FLAGS:
+            _mention_unknown(flag.name)
             continue
-        key, parser = FLAGS[name]
-        try:
-            if value is None and parser is not _boolean:
-                raise InputError("it needs a value")
-            parsed = parser("true" if value is None else value)
-            fields[key] = fields.get(key, {}) | parsed if isinstance(parsed, dict) else parsed
-            kubelet_config(Fields({key: parsed}, Source(_PLACE)))
-        except InputError as error:
-            raise InputError(replace(error.problems[0], field=f"--{name}", file=_PLACE)) from None
-    return kubelet_config(Fields({**base.written, **fields}, Source(_PLACE) if fields else base.source))
+        key, value = _as_field(flag)
+        if key in fields and isinstance(value, dict):
+            fields[key].update(value)
+        else:
+            fields[key] = value
+    source = Source(_PLACE) if fields else base.source
+    return kubelet_config(Fields({**base.written, **fields}, source))
 
 
-def _split(text: str) -> list[tuple[str, str | None]]:
+def _mention_unknown(name: str) -> None:
+    """A near miss is refused. Anything else may be one of the kubelet's many other flags."""
+    meant = closest(name, FLAGS, cutoff=0.9)
+    if meant:
+        raise InputError(Fault("unknown flag", f"Did you mean --{meant}?", field=f"--{name}", file=_PLACE))
+    warn(f"the kubelet flag --{name} is not modelled, so the answer leaves it out")
+
+
+def _as_field(flag: _Flag) -> tuple[str, Any]:
+    """The field that a flag sets, and its value. It is checked alone, so that a mistake can name the flag."""
+    key, parser = FLAGS[flag.name]
     try:
-        words = shlex.split(re.sub(r"\\\s*\n", " ", text), comments=True)
-    except ValueError as error:
-        raise InputError(Fault(str(error).lower(), file=_PLACE)) from None
-    if words and words[0].endswith("kubelet") and not words[0].startswith("-"):
-        words = words[1:]
-    flags: list[tuple[str, str | None]] = []
-    for word in words:
+        if flag.value is not None:
+            value = parser(flag.value)
+        elif parser is _boolean:
+            value = True  # a switch needs no value
+        else:
+            raise InputError("it needs a value")
+        kubelet_config(Fields({key: value}, Source(_PLACE)))
+    except InputError as error:
+        raise InputError(replace(error.problems[0], field=f"--{flag.name}", file=_PLACE)) from None
+    return key, value
+
+
+def _split(text: str) -> list[_Flag]:
+    """A value follows its flag after `=` or a space."""
+    flags: list[_Flag] = []
+    for word in _shell_words(text):
         if re.match(r"--?[a-z]", word):
             name, equals, value = word.lstrip("-").partition("=")
-            flags.append((name.replace("_", "-"), value if equals else None))
-        elif flags and flags[-1][1] is None:
-            flags[-1] = flags[-1][0], word
+            flags.append(_Flag(name.replace("_", "-"), value if equals else None))
+        elif flags and flags[-1].value is None:
+            flags[-1].value = word
         else:
             hint = "A flag starts with --, and its value holds no spaces."
             raise InputError(Fault(f"cannot read {word[:40]!r}", hint, file=_PLACE))
     return flags
+
+
+def _shell_words(text: str) -> list[str]:
+    """The words as a shell would split them, without the kubelet's own name in front."""
+    joined = re.sub(r"\\\s*\n", " ", text)  # a backslash continues a line
+    try:
+        words = shlex.split(joined, comments=True)
+    except ValueError as error:
+        raise InputError(Fault(str(error).lower(), file=_PLACE)) from None
+    if words and words[0].endswith("kubelet") and not words[0].startswith("-"):
+        return words[1:]
+    return words

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from k8slab.manifests.fields import Fields
 from k8slab.objects.cpuset import parse_cpus
 from k8slab.objects.kubelet_config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.meta import Object
-from k8slab.objects.quantity import Quantity, amounts
+from k8slab.objects.quantity import ZERO, amounts
 from k8slab.support.errors import closest, suggest
 
 _RESERVABLE = ("cpu", "memory", "ephemeral-storage", "pid")
@@ -20,69 +21,113 @@ _MODELLED = (
     "mergeDefaultEvictionSettings", "evictionSoft", "evictionSoftGracePeriod", "evictionMaxPodGracePeriod",
     "evictionMinimumReclaim", "evictionPressureTransitionPeriod",
 )  # fmt: skip
-_NEUTRAL = {"cgroupsPerQOS": True, "cgroupRoot": "/", "topologyManagerPolicy": "none", "memoryManagerPolicy": "None"}
+_MODELLED_CPU_OPTIONS = ("full-pcpus-only", "strict-cpu-reservation")
+# Fields that are not modelled, each with the value that the model takes for granted.
+_ASSUMED = {"cgroupsPerQOS": True, "cgroupRoot": "/", "topologyManagerPolicy": "none", "memoryManagerPolicy": "None"}
 
 
 def kubelet_config(top: Fields) -> KubeletConfig:
+    """Start from the defaults, and read the settings topic by topic."""
     _mention_the_rest(top)
-    options = top.child("cpuManagerPolicyOptions")
-    options.unmodelled(*(key for key in options.data if key not in ("full-pcpus-only", "strict-cpu-reservation")))
-    grace = _by_signal(top, "evictionSoftGracePeriod")
-    return KubeletConfig(
-        source=top.source,
-        written=top.data,
+    config = KubeletConfig(source=top.source, written=top.data)
+    config = _with_reservations(config, top)
+    config = _with_cgroup_settings(config, top)
+    return _with_eviction_settings(config, top)
+
+
+def _with_reservations(config: KubeletConfig, top: Fields) -> KubeletConfig:
+    return replace(
+        config,
         system_reserved=_reserved(top, "systemReserved"),
         kube_reserved=_reserved(top, "kubeReserved"),
-        reserved_cpus=top.parsed("reservedSystemCPUs", lambda text: parse_cpus(str(text)))
-        if top.data.get("reservedSystemCPUs") not in (None, "")
-        else frozenset(),
-        enforce=top.texts("enforceNodeAllocatable") if "enforceNodeAllocatable" in top else ("pods",),
+        reserved_cpus=_reserved_cpus(top),
+        enforce=top.texts("enforceNodeAllocatable") if "enforceNodeAllocatable" in top else config.enforce,
         system_cgroup=top.text("systemReservedCgroup"),
         kube_cgroup=top.text("kubeReservedCgroup"),
-        max_pods=top.optional_integer("maxPods", 0, 2**31) or None,
+        max_pods=_max_pods(top),
         pods_per_core=top.integer("podsPerCore", low=0),
-        driver=top.choice("cgroupDriver", ("cgroupfs", "systemd"), "cgroupfs"),
-        pod_pids_limit=top.optional_integer("podPidsLimit") or -1,
-        cfs_quota=top.flag("cpuCFSQuota", True),
-        cfs_period=round(top.duration("cpuCFSQuotaPeriod", 0.1) * 1e6),
+    )
+
+
+def _with_cgroup_settings(config: KubeletConfig, top: Fields) -> KubeletConfig:
+    driver = top.choice("cgroupDriver", ("cgroupfs", "systemd"), default="cgroupfs")
+    pids_limit = top.optional_integer("podPidsLimit")
+    cpu_options = top.child("cpuManagerPolicyOptions")
+    return replace(
+        config,
+        driver=driver,
+        pod_pids_limit=pids_limit if pids_limit else config.pod_pids_limit,  # 0 means the default
+        cfs_quota=top.flag("cpuCFSQuota", default=True),
+        cfs_period=round(top.duration("cpuCFSQuotaPeriod", default=0.1) * 1e6),  # microseconds
         single_process_oom_kill=top.flag("singleProcessOOMKill"),
-        cpu_policy=top.choice("cpuManagerPolicy", ("none", "static"), "none"),
-        full_cores_only=options.text("full-pcpus-only").lower() == "true",
-        strict_cpu_reservation=options.text("strict-cpu-reservation").lower() == "true",
+        cpu_policy=top.choice("cpuManagerPolicy", ("none", "static"), default="none"),
+        full_cores_only=cpu_options.text("full-pcpus-only").lower() == "true",
+        strict_cpu_reservation=cpu_options.text("strict-cpu-reservation").lower() == "true",
+    )
+
+
+def _with_eviction_settings(config: KubeletConfig, top: Fields) -> KubeletConfig:
+    grace = _by_signal(top, "evictionSoftGracePeriod")
+    transition_period = top.duration("evictionPressureTransitionPeriod")
+    if transition_period == 0:  # 0s means the default
+        transition_period = config.transition_period
+    return replace(
+        config,
         hard=_thresholds(top, "evictionHard") if "evictionHard" in top else None,
         merge_defaults=top.flag("mergeDefaultEvictionSettings"),
         soft=_thresholds(top, "evictionSoft"),
         soft_grace={signal: grace.duration(signal) for signal in grace.data},
         max_pod_grace=top.integer("evictionMaxPodGracePeriod"),
-        minimum_reclaim=_thresholds(top, "evictionMinimumReclaim"),
-        transition_period=top.duration("evictionPressureTransitionPeriod") or 300,  # 0s means the default
+        minimum_reclaim=_levels(top, "evictionMinimumReclaim"),
+        transition_period=transition_period,
     )
 
 
 def _mention_the_rest(top: Fields) -> None:
-    """Like the kubelet, let an unknown field pass. But say so if it looks like one that we model."""
+    """Like the kubelet, let an unknown field pass. But say so if it looks like a slip, or would change an answer."""
     for key, value in top.data.items():
-        if key not in _MODELLED and (like := closest(key, _MODELLED, 0.9)):
-            top.warn(key, f"unknown field {key!r} is ignored", f"Did you mean {like!r}?")
-        elif key in _NEUTRAL and value not in (_NEUTRAL[key], "", None):
+        if key in _MODELLED:
+            continue
+        meant = closest(key, _MODELLED, cutoff=0.9)
+        if meant:
+            top.warn(key, f"unknown field {key!r} is ignored", f"Did you mean {meant!r}?")
+        elif key in _ASSUMED and value not in (_ASSUMED[key], "", None):
             top.warn(key, f"{key} is not modelled, so the answer leaves it out")
+
     top.unmodelled("qosReserved", "reservedMemory")
     top.child("featureGates").unmodelled("MemoryQoS")
-    if top.child("memorySwap").text("swapBehavior", "NoSwap") != "NoSwap":
+    if top.child("memorySwap").text("swapBehavior", default="NoSwap") != "NoSwap":
         top.unmodelled("memorySwap")
+    cpu_options = top.child("cpuManagerPolicyOptions")
+    for option in cpu_options.data:
+        if option not in _MODELLED_CPU_OPTIONS:
+            cpu_options.unmodelled(option)
 
 
 def _reserved(top: Fields, key: str) -> dict[str, int]:
     reserved = amounts(top.quantities(key))
-    for resource, number in reserved.items():
+    for resource, amount in reserved.items():
         if resource not in _RESERVABLE:
             top.child(key).fail(resource, f"{resource!r} cannot be reserved", suggest(resource, _RESERVABLE))
-        if number < 0:
+        if amount < 0:
             top.child(key).fail(resource, "a reservation cannot be negative")
     return reserved
 
 
+def _reserved_cpus(top: Fields) -> frozenset[int]:
+    if top.data.get("reservedSystemCPUs") in (None, ""):
+        return frozenset()
+    return top.parsed("reservedSystemCPUs", lambda value: parse_cpus(str(value)))  # a single CPU is a number
+
+
+def _max_pods(top: Fields) -> int | None:
+    """0 counts as left out."""
+    max_pods = top.optional_integer("maxPods", low=0, high=2**31)
+    return None if max_pods == 0 else max_pods
+
+
 def _by_signal(top: Fields, key: str) -> Fields:
+    """A map whose keys must be eviction signals."""
     fields = top.child(key)
     for signal in fields.data:
         if signal not in SIGNALS and not signal.startswith("containerfs."):
@@ -91,21 +136,41 @@ def _by_signal(top: Fields, key: str) -> Fields:
     return fields
 
 
-def _thresholds(top: Fields, key: str) -> dict[str, Threshold]:
+def _levels(top: Fields, key: str) -> dict[str, Threshold]:
+    """An amount or a percentage for each signal."""
     fields = _by_signal(top, key)
-    found = {signal: fields.parsed(signal, Threshold.parse) for signal in fields.data if signal in SIGNALS}
-    for signal, level in found.items():
-        if level.quantity == Quantity() and key != "evictionMinimumReclaim":
-            fields.fail(signal, "a threshold must be above zero", "To switch it off, write 0%.")
-    return found
+    return {signal: fields.parsed(signal, Threshold.parse) for signal in fields.data if signal in SIGNALS}
+
+
+def _thresholds(top: Fields, key: str) -> dict[str, Threshold]:
+    """Levels at which to evict, which an amount of zero cannot be."""
+    levels = _levels(top, key)
+    for signal, level in levels.items():
+        if level.quantity == ZERO:
+            top.child(key).fail(signal, "a threshold must be above zero", "To switch it off, write 0%.")
+    return levels
 
 
 def merged(base: KubeletConfig, objects: Iterable[Object]) -> KubeletConfig:
     """Each later file changes the earlier ones field by field, as in the kubelet's `--config-dir`."""
-    for drop_in in (found for found in objects if isinstance(found, KubeletConfig)):
-        fields: dict[str, Any] = dict(base.written)
-        for key, value in drop_in.written.items():
-            old = fields.get(key)
-            fields[key] = {**old, **value} if isinstance(old, Mapping) and isinstance(value, Mapping) else value
-        base = kubelet_config(Fields(fields, drop_in.source)) if base.written else drop_in
-    return base
+    drop_ins = [item for item in objects if isinstance(item, KubeletConfig)]
+    config = base
+    for drop_in in drop_ins:
+        if config.written:
+            fields = _overlaid(config.written, drop_in.written)
+            config = kubelet_config(Fields(fields, drop_in.source))
+        else:
+            config = drop_in
+    return config
+
+
+def _overlaid(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """Two maps are merged key by key. Any other value is replaced."""
+    fields = dict(earlier)
+    for key, new in later.items():
+        old = earlier.get(key)
+        if isinstance(old, Mapping) and isinstance(new, Mapping):
+            fields[key] = {**old, **new}
+        else:
+            fields[key] = new
+    return fields

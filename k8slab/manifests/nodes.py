@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from typing import Any
 
+from k8slab.manifests import schema
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.manifests.usage import annotated, notes_of, pairs
@@ -15,51 +17,78 @@ from k8slab.support.errors import Fault, InputError, suggest
 
 EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _AVOID = "scheduler.alpha.kubernetes.io/preferAvoidPods"
+_MACHINE = "k8slab/machine"
 _LARGEST = 2**55  # so that a hundred times an amount still fits in the scheduler's 64 bits
+
+# The settings of a machine: those that are numbers, each with its lowest value, and those that are words.
+_MACHINE_MINIMUMS = {
+    "page_size": 1,
+    "pid_max": 1,
+    "threads_max": 1,
+    "inodes": 1,
+    "imagefs": 0,
+    "images": 0,
+    "unused_images": 0,
+    "dead_containers": 0,
+}
+_MACHINE_CHOICES = {"cgroup": ("v1", "v2"), "runtime_driver": ("systemd", "cgroupfs")}
 
 
 def node(top: Fields) -> Node:
-    spec, status = top.child("spec").only("a node's spec"), top.child("status").only("a node's status")
-    capacity, allocatable = _amounts(status, "capacity"), _amounts(status, "allocatable")
+    """A node must state its capacity or its allocatable. The second stands in for the first."""
+    spec = top.child("spec").only(schema.NODE_SPEC)
+    status = top.child("status").only(schema.NODE_STATUS)
+    capacity = _amounts(status, "capacity")
+    allocatable = _amounts(status, "allocatable")
     if not capacity and not allocatable:
         hint = "Add, for example, status: {capacity: {cpu: 4, memory: 16Gi, pods: 110}}."
         top.fail("status", "the node states no capacity", hint)
-    result = Node(
+    plain_node = Node(
         **metadata(top),
-        capacity=allocatable | capacity,
+        capacity={**allocatable, **capacity},
         allocatable=allocatable,
-        taints=tuple(_taint(taint.only("a taint")) for taint in spec.children("taints")),
+        taints=tuple(_taint(taint) for taint in spec.children("taints")),
         unschedulable=spec.flag("unschedulable"),
-        conditions={c.text("type"): c.text("status") for c in status.children("conditions")},
-        images={
-            name: image.optional_integer("sizeBytes", 0, _LARGEST) or 0
-            for image in status.children("images")
-            for name in image.texts("names")
-        },
+        conditions={condition.text("type"): condition.text("status") for condition in status.children("conditions")},
+        images=_image_sizes(status),
         version=status.child("nodeInfo").text("kubeletVersion"),
     )
-    notes = notes_of(result)
-    annotated(result)  # so that a mistake in it is found now
-    return replace(
-        result,
-        avoided_owners=notes.parsed(_AVOID, _avoided) if _AVOID in notes else (),
-        machine=notes.parsed("k8slab/machine", machine) if "k8slab/machine" in notes else result.machine,
-    )
+    return _with_annotations_read(plain_node)
+
+
+def _with_annotations_read(node: Node) -> Node:
+    annotated(node)  # its usage is wanted only later, and a mistake in it should be reported at once
+    notes = notes_of(node)
+    if _AVOID in notes:
+        node = replace(node, avoided_owners=notes.parsed(_AVOID, _avoided_owners))
+    if _MACHINE in notes:
+        node = replace(node, machine=notes.parsed(_MACHINE, machine))
+    return node
 
 
 def _taint(taint: Fields) -> Taint:
-    return Taint(taint.text("key"), taint.choice("effect", EFFECTS, ""), taint.text("value"))
+    taint.only(schema.TAINT)
+    return Taint(key=taint.text("key"), effect=taint.choice("effect", EFFECTS, default=""), value=taint.text("value"))
 
 
 def _amounts(status: Fields, key: str) -> dict[str, int]:
-    found = amounts(status.quantities(key))
-    for resource, number in found.items():
-        if not 0 <= number <= _LARGEST:
+    stated = amounts(status.quantities(key))
+    for resource, amount in stated.items():
+        if not 0 <= amount <= _LARGEST:
             status.child(key).fail(resource, "a node's amount must be between 0 and 32Pi")
-    return found
+    return stated
 
 
-def _avoided(text: str) -> tuple[str, ...]:
+def _image_sizes(status: Fields) -> dict[str, int]:
+    """The size of each image on the node, under each of its names."""
+    sizes = {}
+    for image in status.children("images"):
+        for name in image.texts("names"):
+            sizes[name] = image.integer("sizeBytes", low=0, high=_LARGEST)
+    return sizes
+
+
+def _avoided_owners(text: str) -> tuple[str, ...]:
     try:
         entries = json.loads(text).get("preferAvoidPods", [])
         return tuple(str(entry["podSignature"]["podController"]["uid"]) for entry in entries)
@@ -69,18 +98,21 @@ def _avoided(text: str) -> tuple[str, ...]:
 
 def machine(text: str) -> Machine:
     """The `k8slab/machine` annotation, such as `cgroup=v1, topology=2x4x2, imagefs=50Gi`."""
-    numbers = ("page_size", "pid_max", "threads_max", "inodes", "imagefs", "images", "unused_images", "dead_containers")
-    choices = {"cgroup": ("v1", "v2"), "runtime_driver": ("systemd", "cgroupfs")}
-    result = Machine()
-    for name, value in pairs(text).items():
-        if name in numbers and (number := Quantity.parse(value).value) >= (name in numbers[:4]):
-            result = replace(result, **{name: number})  # type: ignore[arg-type]
-        elif value in choices.get(name, ()):
-            result = replace(result, **{name: value})  # type: ignore[arg-type]
-        elif name == "topology":
-            result = replace(result, topology=Topology.parse(value))
-        elif name in numbers or name in choices:
-            raise InputError(Fault(f"{name} cannot be {value!r}", suggest(value, choices.get(name, ()))))
-        else:
-            raise InputError(Fault(f"a machine has no {name!r}", suggest(name, [*numbers, *choices, "topology"])))
-    return result
+    settings = {name: _machine_setting(name, value) for name, value in pairs(text).items()}
+    return Machine(**settings)
+
+
+def _machine_setting(name: str, value: str) -> Any:
+    if name in _MACHINE_MINIMUMS:
+        number = Quantity.parse(value).value
+        if number < _MACHINE_MINIMUMS[name]:
+            raise InputError(f"{name} cannot be {value!r}")
+        return number
+    if name in _MACHINE_CHOICES:
+        if value not in _MACHINE_CHOICES[name]:
+            raise InputError(Fault(f"{name} cannot be {value!r}", suggest(value, _MACHINE_CHOICES[name])))
+        return value
+    if name == "topology":
+        return Topology.parse(value)
+    known = [*_MACHINE_MINIMUMS, *_MACHINE_CHOICES, "topology"]
+    raise InputError(Fault(f"a machine has no {name!r}", suggest(name, known)))

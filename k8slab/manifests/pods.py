@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from k8slab.manifests import placement
+from k8slab.manifests import placement, schema
 from k8slab.manifests.behaviour import delay, listeners
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
@@ -15,6 +15,7 @@ from k8slab.objects.placement import Affinity
 from k8slab.objects.pod import Container, Disk, Pod, Port, Resources, Volume
 from k8slab.objects.quantity import NANO, Mi, Quantities
 
+# Each kind of network disk, and the field that identifies one.
 _DISK_IDS = {
     "gcePersistentDisk": "pdName",
     "awsElasticBlockStore": "volumeID",
@@ -22,36 +23,48 @@ _DISK_IDS = {
     "iscsi": "iqn",
     "rbd": "image",
 }
-_NO_AFFINITY = Affinity()
+_NO_AFFINITY = Affinity()  # one for all the pods that have none
 
 
-def pod(top: Fields, struct: str = "a pod") -> Pod:
-    spec = top.only(struct).child("spec").only("the pod's spec")
+def pod(top: Fields, part: schema.ManifestPart = schema.POD) -> Pod:
+    """Read the pod's own fields, and then the annotations that say what its programs do."""
+    top.only(part)
+    spec = top.child("spec").only(schema.POD_SPEC)
     spec.unmodelled("resourceClaims")
     if spec.data.get("hostUsers") is False:
         spec.warn("hostUsers", "user namespaces are not modelled, so the answer leaves them out")
-    result = Pod(
+    plain_pod = _plain_pod(top, spec)
+
+    # These three are wanted only later, and a mistake in them should be reported at once.
+    stated_usage(plain_pod)
+    delay(plain_pod, "startup")
+    delay(plain_pod, "shutdown")
+    return changed(plain_pod, listeners=tuple(listeners(plain_pod)))
+
+
+def _plain_pod(top: Fields, spec: Fields) -> Pod:
+    return Pod(
         **metadata(top),
         **_status(top.child("status")),
         terminating="deletionTimestamp" in top.child("metadata"),
-        containers=tuple(_container(c, init=False) for c in spec.children("containers")),
-        init_containers=tuple(_container(c, init=True) for c in spec.children("initContainers")),
+        containers=tuple(_container(fields, init=False) for fields in spec.children("containers")),
+        init_containers=tuple(_container(fields, init=True) for fields in spec.children("initContainers")),
         resources=_resources(spec) if "resources" in spec else None,
         overhead=spec.quantities("overhead"),
         volumes=volumes(spec),
         runtime_class=spec.text("runtimeClassName"),
-        restart_policy=spec.text("restartPolicy", "Always"),
-        grace_seconds=spec.integer("terminationGracePeriodSeconds", 30),
+        restart_policy=spec.text("restartPolicy", default="Always"),
+        grace_seconds=spec.integer("terminationGracePeriodSeconds", default=30),
         deadline_seconds=spec.optional_integer("activeDeadlineSeconds"),
         node_name=spec.text("nodeName"),
         node_selector=spec.labels("nodeSelector"),
         affinity=placement.affinity(spec) if "affinity" in spec else _NO_AFFINITY,
         tolerations=placement.tolerations(spec),
-        spread=tuple(map(placement.spread, spec.children("topologySpreadConstraints"))),
+        spread=tuple(placement.spread(fields) for fields in spec.children("topologySpreadConstraints")),
         gates=tuple(gate.text("name") for gate in spec.children("schedulingGates")),
-        scheduler_name=spec.text("schedulerName", "default-scheduler"),
+        scheduler_name=spec.text("schedulerName", default="default-scheduler"),
         priority_class=spec.text("priorityClassName"),
-        stated_priority=spec.optional_integer("priority", -(2**31), 2**31 - 1),
+        stated_priority=spec.optional_integer("priority", low=-(2**31), high=2**31 - 1),
         preemption_policy=spec.text("preemptionPolicy"),
         hostname=spec.text("hostname"),
         host_network=spec.flag("hostNetwork"),
@@ -59,103 +72,143 @@ def pod(top: Fields, struct: str = "a pod") -> Pod:
         host_ipc=spec.flag("hostIPC"),
         share_process_namespace=spec.flag("shareProcessNamespace"),
     )
-    stated_usage(result), delay(result, "startup"), delay(result, "shutdown")  # find mistakes now
-    return changed(result, listeners=tuple(listeners(result)))
 
 
 def _status(status: Fields) -> dict[str, Any]:
-    ready = [c for c in status.children("conditions") if (c.text("type"), c.text("status")) == ("Ready", "True")]
-    restarts = [container.integer("restartCount") for container in status.children("containerStatuses")]
+    """The arguments of `Pod` that come from its status."""
+    ready_since = _ready_since(status)
+    restart_counts = [container.integer("restartCount") for container in status.children("containerStatuses")]
     return {
-        "phase": status.text("phase", "Pending"),
+        "phase": status.text("phase", default="Pending"),
         "reason": status.text("reason"),
         "started": status.time("startTime"),
         "nominated_node": status.text("nominatedNodeName"),
         "ip": status.text("podIP"),
-        "ready_since": (ready[0].time("lastTransitionTime") or 0.0) if ready else None,
-        "restarts": max(restarts, default=0),
+        "ready_since": ready_since,
+        "restarts": max(restart_counts, default=0),
     }
 
 
+def _ready_since(status: Fields) -> float | None:
+    """None if the pod is not ready. One that does not say since when has always been."""
+    conditions = status.children("conditions")
+    states = [(condition.text("type"), condition.text("status")) for condition in conditions]
+    if ("Ready", "True") not in states:
+        return None
+    ready = conditions[states.index(("Ready", "True"))]
+    since = ready.time("lastTransitionTime")
+    return 0.0 if since is None else since
+
+
 def _container(fields: Fields, init: bool) -> Container:
-    resources = _resources(fields.only("a container"))
+    fields.only(schema.CONTAINER)
+    resources = _resources(fields)
     return Container(
         name=fields.text("name"),
         image=fields.text("image"),
         requests=resources.requests,
         limits=resources.limits,
-        ports=tuple(_port(port.only("a port")) for port in fields.children("ports")),
-        sidecar=init and fields.choice("restartPolicy", ("Always", "OnFailure", "Never"), "Never") == "Always",
+        ports=tuple(_port(port) for port in fields.children("ports")),
+        sidecar=init and _restarts_always(fields),
         mounts=mounts(fields),
         env=env(fields),
     )
 
 
+def _restarts_always(container: Fields) -> bool:
+    policy = container.choice("restartPolicy", ("Always", "OnFailure", "Never"), default="Never")
+    return policy == "Always"
+
+
 def _port(port: Fields) -> Port:
+    port.only(schema.PORT)
     return Port(
-        port.integer("containerPort"),
-        port.integer("hostPort"),
-        port.text("protocol", "TCP"),
-        port.text("hostIP"),
-        port.text("name"),
+        container_port=port.integer("containerPort"),
+        host_port=port.integer("hostPort"),
+        protocol=port.text("protocol", default="TCP"),
+        host_ip=port.text("hostIP"),
+        name=port.text("name"),
     )
 
 
 def _resources(parent: Fields) -> Resources:
-    fields = parent.child("resources").only("resources")
-    return Resources(_amounts(fields, "requests"), _amounts(fields, "limits"))
+    fields = parent.child("resources").only(schema.RESOURCES)
+    return Resources(requests=_amounts(fields, "requests"), limits=_amounts(fields, "limits"))
 
 
 def _amounts(resources: Fields, side: str) -> Quantities:
-    values = resources.quantities(side)
-    written = resources.child(side)
-    for name in ("memory", "ephemeral-storage"):
-        if name in values and 0 < values[name].nanos < Mi * NANO and str(written.data[name]).endswith("m"):
-            text = written.data[name]
-            hint = f"Lower-case m means thousandths. Did you mean {text[:-1]}Mi?"
-            written.warn(name, f"{text} is {values[name].nanos / NANO:g} bytes", hint)
-    return values
+    """`memory: 400m` is valid, and less than one byte. It earns a warning."""
+    quantities = resources.quantities(side)
+    for resource in ("memory", "ephemeral-storage"):
+        is_tiny = resource in quantities and 0 < quantities[resource].nanos < Mi * NANO
+        if not is_tiny:
+            continue
+        written = resources.child(side)
+        text = str(written.data[resource])
+        if text.endswith("m"):
+            size = quantities[resource].nanos / NANO
+            hint = f"Lower-case m means thousandths. Did you mean {text.removesuffix('m')}Mi?"
+            written.warn(resource, f"{text} is {size:g} bytes", hint)
+    return quantities
 
 
 def env(parent: Fields) -> tuple[Mapping[str, Any], ...]:
-    variables = [variable.only("a variable") for variable in parent.children("env")]
+    """The environment variables, checked and then kept as they are written."""
+    variables = [variable.only(schema.VARIABLE) for variable in parent.children("env")]
     for variable in variables:
-        variable.text("name"), variable.text("value")
+        variable.text("name")
+        variable.text("value")  # refuses a number that lacks its quotes
     return tuple(variable.data for variable in variables)
 
 
 def mounts(parent: Fields) -> tuple[Mapping[str, Any], ...]:
-    found = [mount.only("a mount") for mount in parent.children("volumeMounts")]
-    return tuple({**m.data, "name": m.text("name"), "mountPath": m.text("mountPath")} for m in found)
+    """The volume mounts as they are written, except that each is sure to have a name and a path."""
+    entries = [mount.only(schema.MOUNT) for mount in parent.children("volumeMounts")]
+    return tuple({**mount.data, "name": mount.text("name"), "mountPath": mount.text("mountPath")} for mount in entries)
 
 
 def volumes(parent: Fields) -> tuple[Volume, ...]:
-    return tuple(_volume(volume.only("a volume")) for volume in parent.children("volumes"))
+    return tuple(_volume(volume) for volume in parent.children("volumes"))
 
 
 def _volume(fields: Fields) -> Volume:
-    kinds = [key for key in fields.data if key != "name" and key in fields] or ["emptyDir"]
-    if len(kinds) > 1 and not fields.dumped:
-        fields.fail(kinds[1], f"a volume has one source, and this one has {' and '.join(kinds)}")
-    if kinds[0] == "ephemeral":
+    fields.only(schema.VOLUME)
+    kind = _volume_kind(fields)
+    if kind == "ephemeral":
         fields.warn("ephemeral", "an ephemeral volume's claim is not modelled, so the answer leaves it out")
-    settings = fields.child(kinds[0])
-    limited = kinds[0] == "emptyDir" and "sizeLimit" in settings.only("emptyDir")
+    settings = fields.child(kind)
+    if kind == "emptyDir":
+        settings.only(schema.EMPTY_DIR)
+    has_size_limit = kind == "emptyDir" and "sizeLimit" in settings
     return Volume(
         name=fields.text("name"),
-        kind=kinds[0],
+        kind=kind,
         settings=settings.data,
-        claim=settings.text("claimName") if kinds[0] == "persistentVolumeClaim" else "",
+        claim=settings.text("claimName") if kind == "persistentVolumeClaim" else "",
         disk=disk(fields),
-        size_limit=settings.quantity("sizeLimit") if limited else None,
+        size_limit=settings.quantity("sizeLimit") if has_size_limit else None,
     )
+
+
+def _volume_kind(volume: Fields) -> str:
+    """The one field beside the name. A volume with none is an emptyDir."""
+    kinds = [key for key in volume.data if key != "name" and key in volume]
+    if not kinds:
+        return "emptyDir"
+    if len(kinds) > 1 and not volume.dumped:
+        volume.fail(kinds[1], f"a volume has one source, and this one has {' and '.join(kinds)}")
+    return kinds[0]
 
 
 def disk(parent: Fields) -> Disk | None:
     """The network disk that a volume or a PersistentVolume names, if any."""
-    for kind, key in _DISK_IDS.items():
-        if kind in parent:
-            source = parent.child(kind)
-            pool = f"{source.text('pool', 'rbd')}/" if kind == "rbd" else ""
-            return Disk(kind, pool + source.text(key), source.flag("readOnly"), source.texts("monitors"))
+    for kind, id_field in _DISK_IDS.items():
+        if kind not in parent:
+            continue
+        settings = parent.child(kind)
+        disk_id = settings.text(id_field)
+        if kind == "rbd":  # an image's name is unique only within its pool
+            pool = settings.text("pool", default="rbd")
+            disk_id = f"{pool}/{disk_id}"
+        return Disk(kind, disk_id, read_only=settings.flag("readOnly"), monitors=settings.texts("monitors"))
     return None

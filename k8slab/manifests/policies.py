@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from k8slab.manifests import placement, pods
+from k8slab.manifests import placement, pods, schema
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.objects import policy
 from k8slab.objects.selectors import Requirement, Selector
 
-POLICIES = ("PreemptLowerPriority", "Never")
+_PREEMPTION_POLICIES = ("PreemptLowerPriority", "Never")
 _HIGHEST_USER_PRIORITY = 1_000_000_000
 
 
@@ -17,19 +17,20 @@ def namespace(top: Fields) -> policy.Namespace:
 
 
 def priority_class(top: Fields) -> policy.PriorityClass:
-    result = policy.PriorityClass(
-        **metadata(top.only("a PriorityClass")),
+    top.only(schema.PRIORITY_CLASS)
+    new_class = policy.PriorityClass(
+        **metadata(top),
         value=top.integer("value"),
         global_default=top.flag("globalDefault"),
-        preemption_policy=top.choice("preemptionPolicy", POLICIES, POLICIES[0]),
+        preemption_policy=top.choice("preemptionPolicy", _PREEMPTION_POLICIES, default="PreemptLowerPriority"),
     )
-    if result.value > _HIGHEST_USER_PRIORITY and not result.name.startswith("system-"):
+    if new_class.value > _HIGHEST_USER_PRIORITY and not new_class.name.startswith("system-"):
         top.fail("value", f"values above {_HIGHEST_USER_PRIORITY:,} are kept for the two system classes")
-    return result
+    return new_class
 
 
 def budget(top: Fields) -> policy.PodDisruptionBudget:
-    spec = top.child("spec").only("a budget's spec")
+    spec = top.child("spec").only(schema.BUDGET_SPEC)
     return policy.PodDisruptionBudget(
         **metadata(top),
         selector=placement.selector(spec, "selector"),
@@ -50,14 +51,25 @@ def runtime_class(top: Fields) -> policy.RuntimeClass:
 
 
 def limit_range(top: Fields) -> policy.LimitRange:
-    keys = ("min", "max", "default", "defaultRequest", "maxLimitRequestRatio")
-    entries = [entry.only("a LimitRange entry") for entry in top.child("spec").children("limits")]
-    limits = tuple(policy.Limit(entry.text("type"), *map(entry.quantities, keys)) for entry in entries)
+    entries = [entry.only(schema.LIMIT_RANGE_ENTRY) for entry in top.child("spec").children("limits")]
+    limits = tuple(_limit(entry) for entry in entries)
     return policy.LimitRange(**metadata(top), limits=limits)
 
 
+def _limit(entry: Fields) -> policy.Limit:
+    return policy.Limit(
+        type=entry.text("type"),
+        min=entry.quantities("min"),
+        max=entry.quantities("max"),
+        default=entry.quantities("default"),
+        default_request=entry.quantities("defaultRequest"),
+        max_ratio=entry.quantities("maxLimitRequestRatio"),
+    )
+
+
 def quota(top: Fields) -> policy.ResourceQuota:
-    spec = top.child("spec").only("a quota's spec")
+    spec = top.child("spec").only(schema.QUOTA_SPEC)
+    # A plain scope is short for the test that the pod has it.
     scopes = [Requirement(scope, "Exists") for scope in spec.texts("scopes")]
     for test in spec.child("scopeSelector").children("matchExpressions"):
         scopes.append(Requirement(test.text("scopeName"), test.text("operator"), test.texts("values")))
@@ -70,7 +82,7 @@ def pod_preset(top: Fields) -> policy.PodPreset:
     return policy.PodPreset(
         **metadata(top),
         selector=placement.selector(spec, "selector") if "selector" in spec else Selector(),
-        version=top.child("metadata").text("resourceVersion", "1"),
+        version=top.child("metadata").text("resourceVersion", default="1"),
         env=pods.env(spec),
         mounts=pods.mounts(spec),
         volumes=pods.volumes(spec),

@@ -13,22 +13,25 @@ from k8slab.objects.quantity import Quantity, amount
 from k8slab.objects.usage import PodMetrics, Usage
 from k8slab.support.errors import Fault, InputError, suggest
 
-KINDS = tuple(field.name for field in dataclasses.fields(Usage))
+KINDS_OF_USAGE = tuple(field.name for field in dataclasses.fields(Usage))
+_USAGE = "k8slab/usage"
+_VOLUME = "k8slab/volume"
+_NO_USAGE = Usage()
 
 
 def pod_metrics(top: Fields) -> PodMetrics:
     containers = {}
     for container in top.children("containers"):
         used = container.child("usage")
-        containers[container.text("name")] = Usage(
-            cpu=used.parsed("cpu", lambda value: _amount("cpu", value)),
-            memory=used.parsed("memory", lambda value: _amount("memory", value)),
-        )
+        cpu = used.parsed("cpu", lambda value: _amount("cpu", value))
+        memory = used.parsed("memory", lambda value: _amount("memory", value))
+        containers[container.text("name")] = Usage(cpu=cpu, memory=memory)
     return PodMetrics(**metadata(top), containers=containers)
 
 
 def _amount(kind: str, value: str | float) -> int:
-    if (number := amount(kind, Quantity.parse(value))) < 0:
+    number = amount(kind, Quantity.parse(value))
+    if number < 0:
         raise InputError(f"{kind} cannot be negative")
     return number
 
@@ -36,24 +39,30 @@ def _amount(kind: str, value: str | float) -> int:
 def changed(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
     """`usage` with some amounts replaced, such as `{"memory": "3Gi"}`."""
     for kind in amounts:
-        if kind not in KINDS:
-            raise InputError(Fault(f"{kind!r} is no kind of usage", suggest(kind, KINDS)))
-    return dataclasses.replace(usage, **{kind: _amount(kind, value) for kind, value in amounts.items()})
+        if kind not in KINDS_OF_USAGE:
+            raise InputError(Fault(f"{kind!r} is no kind of usage", suggest(kind, KINDS_OF_USAGE)))
+    numbers = {kind: _amount(kind, value) for kind, value in amounts.items()}
+    return dataclasses.replace(usage, **numbers)
 
 
 def pairs(text: str, sign: str = "=") -> dict[str, str]:
     """`a=1,b=2` as a map. Spaces separate too."""
-    words = text.replace(",", " ").split()
-    if bad := [word for word in words if sign not in word]:
-        raise InputError(Fault(f"cannot read {bad[0]!r}", f"Write name{sign}value, with commas between."))
-    return dict(word.split(sign, 1) for word in words)
+    values = {}
+    for word in text.replace(",", " ").split():
+        if sign not in word:
+            raise InputError(Fault(f"cannot read {word!r}", f"Write name{sign}value, with commas between."))
+        name, _, value = word.partition(sign)
+        values[name] = value
+    return values
 
 
 def notes_of(owner: Object) -> Fields:
+    """An object's annotations as fields, so that a mistake in one is given its place."""
     return Fields(owner.annotations, owner.source, path="metadata.annotations")
 
 
-def annotated(owner: Object, key: str = "k8slab/usage", start: Usage = Usage()) -> Usage:  # noqa: B008
+def annotated(owner: Object, key: str = _USAGE, start: Usage = _NO_USAGE) -> Usage:
+    """`start`, with the amounts that one annotation states."""
     if key not in owner.annotations:
         return start
     return notes_of(owner).parsed(key, lambda text: changed(start, pairs(text)))
@@ -61,19 +70,28 @@ def annotated(owner: Object, key: str = "k8slab/usage", start: Usage = Usage()) 
 
 def stated_usage(pod: Pod) -> PodMetrics | None:
     """`k8slab/usage` is the first container's, `k8slab/usage.NAME` any's, `k8slab/volume.NAME` an emptyDir's."""
-    notes = notes_of(pod)
-    containers, volumes = {}, {}
+    if not pod.containers:
+        return None
+    containers = {}
+    volumes = {}
     for key in pod.annotations:
-        what, _, name = key.partition(".")
-        if what not in ("k8slab/usage", "k8slab/volume") or not pod.containers:
-            continue
-        names = [part.name for part in (pod.all_containers if what == "k8slab/usage" else pod.volumes)]
-        if (name := name or pod.containers[0].name) not in names:
-            notes.fail(key, f"the pod has nothing named {name!r}", suggest(name, names))
-        if what == "k8slab/usage":
+        topic = key.partition(".")[0]
+        if topic == _USAGE:
+            name = _subject(pod, key, [container.name for container in pod.all_containers])
             containers[name] = annotated(pod, key)
-        else:
-            volumes[name] = notes.parsed(key, lambda value: _amount("disk", value))
+        elif topic == _VOLUME:
+            name = _subject(pod, key, [volume.name for volume in pod.volumes])
+            volumes[name] = notes_of(pod).parsed(key, lambda value: _amount("disk", value))
     if not containers and not volumes:
         return None
     return PodMetrics(name=pod.name, namespace=pod.namespace, containers=containers, volumes=volumes)
+
+
+def _subject(pod: Pod, key: str, names: list[str]) -> str:
+    """The name after the dot in an annotation's key, or else the first container's. It must be one of `names`."""
+    name = key.partition(".")[2]
+    if not name:
+        name = pod.containers[0].name
+    if name not in names:
+        notes_of(pod).fail(key, f"the pod has nothing named {name!r}", suggest(name, names))
+    return name

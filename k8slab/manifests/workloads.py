@@ -5,31 +5,52 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from k8slab.manifests import placement, pods
+from k8slab.manifests import placement, pods, schema
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.objects import workload as kinds
-from k8slab.objects.pod import Volume
-from k8slab.objects.selectors import NOTHING, Selector
+from k8slab.objects.pod import Pod, Volume
+from k8slab.objects.selectors import NOTHING, Labels, Selector
 
 MAX_REPLICAS = 200_000
 
 
 def _common(top: Fields, spec: Fields, plain_selector: bool = False) -> dict[str, Any]:
+    """The arguments that every `Workload` takes. Its template is given its name and namespace."""
     meta = metadata(top)
-    if "template" not in spec.only("a workload's spec"):
+    spec.only(schema.WORKLOAD_SPEC)
+    template = _template(spec)
+    return {
+        **meta,
+        # Even in a dump, the pods that are made from a template have yet to be admitted.
+        "template": replace(template, name=meta["name"], namespace=meta["namespace"], dumped=False),
+        "selector": _selector(spec, template, plain_selector),
+        "replicas": spec.integer("replicas", default=1, low=0, high=MAX_REPLICAS),
+    }
+
+
+def _template(spec: Fields) -> Pod:
+    if "template" not in spec:
         spec.fail("template", "the pod template is missing")
     written = spec.child("template")
-    template = pods.pod(Fields(written.data, top.source.inside(written.path), top.dumped), "a pod template")
+    # It is read as a pod of its own, whose source knows the way from the workload to it.
+    source = spec.source.inside(written.path)
+    return pods.pod(Fields(written.data, source, spec.dumped), schema.POD_TEMPLATE)
+
+
+def _selector(spec: Fields, template: Pod, plain: bool) -> Selector:
+    """Left out, it is the template's labels. Stated, it must match them. A `plain` one is just a map of labels."""
     if "selector" not in spec:
-        selector = Selector.of(template.labels) if template.labels else NOTHING
-    else:
-        selector = Selector.of(spec.labels("selector")) if plain_selector else placement.selector(spec, "selector")
-        if not selector.matches(template.labels) and not top.dumped:
-            spec.fail("selector", "it does not match the template's labels", "Give the template those labels.")
-    template = replace(template, name=meta["name"], namespace=meta["namespace"], dumped=False)
-    replicas = spec.integer("replicas", 1, 0, MAX_REPLICAS)
-    return {**meta, "template": template, "selector": selector, "replicas": replicas}
+        return _selector_for(template.labels)
+    selector = Selector.of(spec.labels("selector")) if plain else placement.selector(spec, "selector")
+    if not selector.matches(template.labels) and not spec.dumped:
+        spec.fail("selector", "it does not match the template's labels", "Give the template those labels.")
+    return selector
+
+
+def _selector_for(labels: Labels) -> Selector:
+    """With no labels it selects nothing, where an empty selector would take every pod."""
+    return Selector.of(labels) if labels else NOTHING
 
 
 def replica_set(top: Fields) -> kinds.ReplicaSet:
@@ -45,61 +66,86 @@ def daemon_set(top: Fields) -> kinds.DaemonSet:
 
 
 def stateful_set(top: Fields) -> kinds.StatefulSet:
-    """Each claim template gives the pod a volume of that name."""
+    """Each claim template gives the pod a volume of that name, in place of any that it has."""
     spec = top.child("spec")
     common = _common(top, spec)
-    names = tuple(claim.child("metadata").text("name") for claim in spec.children("volumeClaimTemplates"))
-    own = [volume for volume in common["template"].volumes if volume.name not in names]
-    template = replace(common["template"], volumes=(*own, *(Volume(n, "persistentVolumeClaim") for n in names)))
-    first = spec.child("ordinals").integer("start", low=0)
-    return kinds.StatefulSet(**common | {"template": template}, first_ordinal=first, claim_templates=names)
+    claim_names = tuple(claim.child("metadata").text("name") for claim in spec.children("volumeClaimTemplates"))
+
+    template = common["template"]
+    own_volumes = [volume for volume in template.volumes if volume.name not in claim_names]
+    claimed_volumes = [Volume(name, kind="persistentVolumeClaim") for name in claim_names]
+    common["template"] = replace(template, volumes=tuple(own_volumes + claimed_volumes))
+
+    first_ordinal = spec.child("ordinals").integer("start", low=0)
+    return kinds.StatefulSet(**common, first_ordinal=first_ordinal, claim_templates=claim_names)
 
 
 def deployment(top: Fields) -> kinds.Deployment:
-    top.child("spec").unmodelled("paused")
-    strategy = top.child("spec").child("strategy")
-    rolling = strategy.child("rollingUpdate").only("rollingUpdate")
-    surge, unavailable = rolling.share("maxSurge"), rolling.share("maxUnavailable")
+    spec = top.child("spec")
+    spec.unmodelled("paused")
+    strategy = spec.child("strategy")
+    rolling = strategy.child("rollingUpdate").only(schema.ROLLING_UPDATE)
+    surge = rolling.share("maxSurge")
+    unavailable = rolling.share("maxUnavailable")
     if surge in (0, "0%") and unavailable in (0, "0%"):
         rolling.fail("maxUnavailable", "with maxSurge also 0, no rollout could start", "Raise one of them.")
     return kinds.Deployment(
-        **_common(top, top.child("spec")),
-        strategy=strategy.choice("type", ("RollingUpdate", "Recreate"), "RollingUpdate"),
+        **_common(top, spec),
+        strategy=strategy.choice("type", ("RollingUpdate", "Recreate"), default="RollingUpdate"),
         max_surge="25%" if surge is None else surge,
         max_unavailable="25%" if unavailable is None else unavailable,
     )
 
 
-def _at_once(spec: Fields) -> int:
-    """How many pods a Job runs side by side."""
-    parallelism = spec.integer("parallelism", 1, 0, MAX_REPLICAS)
-    return 0 if spec.flag("suspend") else min(parallelism, spec.integer("completions", parallelism, 0))
-
-
 def job(top: Fields) -> kinds.Job:
+    """A Job that is over runs no pods."""
     spec = top.child("spec")
-    conditions = top.child("status").children("conditions")
-    over = any(c.text("type") in ("Complete", "Failed") and c.text("status") == "True" for c in conditions)
-    return replace(kinds.Job(**_common(top, spec)), replicas=0 if over else _at_once(spec))
+    is_over = any(_ends_a_job(condition) for condition in top.child("status").children("conditions"))
+    common = _common(top, spec)
+    common["replicas"] = 0 if is_over else _pods_at_once(spec)
+    return kinds.Job(**common)
 
 
 def cron_job(top: Fields) -> kinds.CronJob:
-    spec = top.child("spec").child("jobTemplate").child("spec")
-    suspended = top.child("spec").flag("suspend")
-    return replace(kinds.CronJob(**_common(top, spec)), replicas=0 if suspended else _at_once(spec))
+    """A CronJob that is suspended runs no pods."""
+    spec = top.child("spec")
+    job_spec = spec.child("jobTemplate").child("spec")
+    is_suspended = spec.flag("suspend")
+    common = _common(top, job_spec)
+    common["replicas"] = 0 if is_suspended else _pods_at_once(job_spec)
+    return kinds.CronJob(**common)
+
+
+def _ends_a_job(condition: Fields) -> bool:
+    return condition.text("type") in ("Complete", "Failed") and condition.text("status") == "True"
+
+
+def _pods_at_once(job_spec: Fields) -> int:
+    """How many pods a Job runs side by side: never more than it has to complete."""
+    parallelism = job_spec.integer("parallelism", default=1, low=0, high=MAX_REPLICAS)
+    if job_spec.flag("suspend"):
+        return 0
+    completions = job_spec.integer("completions", default=parallelism, low=0)
+    return min(parallelism, completions)
 
 
 def service(top: Fields) -> kinds.Service:
     spec = top.child("spec")
-    ports = []
-    for port in spec.children("ports"):
-        named = isinstance(port.data.get("targetPort"), str)
-        target = port.text("targetPort") if named else port.integer("targetPort")
-        ports.append(kinds.ServicePort(port.integer("port"), target or port.integer("port")))
-    labels = spec.labels("selector")
+    ports = tuple(_service_port(port) for port in spec.children("ports"))
+    selector = _selector_for(spec.labels("selector"))
     return kinds.Service(
         **metadata(top),
-        selector=Selector.of(labels) if labels else NOTHING,
-        ports=tuple(ports),
+        selector=selector,
+        ports=ports,
         publish_not_ready=spec.flag("publishNotReadyAddresses"),
     )
+
+
+def _service_port(fields: Fields) -> kinds.ServicePort:
+    """The target is a name or a number. Left out, it is the Service's own port."""
+    is_named = isinstance(fields.data.get("targetPort"), str)
+    target = fields.text("targetPort") if is_named else fields.integer("targetPort")
+    port = fields.integer("port")
+    if not target:
+        target = port
+    return kinds.ServicePort(port, target)

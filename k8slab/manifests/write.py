@@ -12,26 +12,44 @@ from k8slab.objects.quantity import Quantities
 from k8slab.objects.selectors import NOTHING, Requirement, Selector
 
 Json = dict[str, Any]
-
-
-def _stated(**fields: Any) -> Json:
-    return {key: value for key, value in fields.items() if value or value is _EMPTY or type(value) is int}
-
-
-_EMPTY: Json = {}  # an empty map that means something, and so is kept
+_EVERYTHING: Json = {}  # the empty selector: an empty map that means something, and so is kept
 
 
 def manifest(pod: Pod) -> Json:
-    """It holds the values of environment variables, which may be secrets."""
-    spec = _stated(
+    """The pod as plain data. It holds the values of environment variables, which may be secrets."""
+    metadata = _stated(
+        name=pod.name,
+        namespace=pod.namespace,
+        labels=dict(pod.labels),
+        annotations=dict(pod.annotations),
+    )
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": _spec(pod)}
+
+
+def _stated(**fields: Any) -> Json:
+    """The fields that say something. None, false and whatever is empty are left out; the number 0 is kept."""
+    stated = {}
+    for key, value in fields.items():
+        if value or type(value) is int or value is _EVERYTHING:
+            stated[key] = value
+    return stated
+
+
+def _unless(default: object, value: object) -> object:
+    """The value, or None where it is the default and so need not be written."""
+    return None if value == default else value
+
+
+def _spec(pod: Pod) -> Json:
+    return _stated(
         initContainers=[_container(container) for container in pod.init_containers],
         containers=[_container(container) for container in pod.containers],
-        resources=pod.resources and _resources(pod.resources),
+        resources=None if pod.resources is None else _resources(pod.resources),
         overhead=_spelt(pod.overhead),
         volumes=[{"name": volume.name, volume.kind: dict(volume.settings)} for volume in pod.volumes],
         runtimeClassName=pod.runtime_class,
-        restartPolicy=pod.restart_policy != "Always" and pod.restart_policy,
-        terminationGracePeriodSeconds=None if pod.grace_seconds == 30 else pod.grace_seconds,
+        restartPolicy=_unless("Always", pod.restart_policy),
+        terminationGracePeriodSeconds=_unless(30, pod.grace_seconds),
         activeDeadlineSeconds=pod.deadline_seconds,
         nodeName=pod.node_name,
         nodeSelector=dict(pod.node_selector),
@@ -39,7 +57,7 @@ def manifest(pod: Pod) -> Json:
         tolerations=[_toleration(toleration) for toleration in pod.tolerations],
         topologySpreadConstraints=[_spread(constraint) for constraint in pod.spread],
         schedulingGates=[{"name": gate} for gate in pod.gates],
-        schedulerName=pod.scheduler_name != "default-scheduler" and pod.scheduler_name,
+        schedulerName=_unless("default-scheduler", pod.scheduler_name),
         priorityClassName=pod.priority_class,
         priority=pod.stated_priority,
         preemptionPolicy=pod.preemption_policy,
@@ -49,8 +67,6 @@ def manifest(pod: Pod) -> Json:
         hostIPC=pod.host_ipc,
         shareProcessNamespace=pod.share_process_namespace,
     )
-    meta = _stated(name=pod.name, namespace=pod.namespace, labels=dict(pod.labels), annotations=dict(pod.annotations))
-    return {"apiVersion": "v1", "kind": "Pod", "metadata": meta, "spec": spec}
 
 
 def _spelt(quantities: Quantities) -> Mapping[str, str]:
@@ -65,7 +81,7 @@ def _container(container: Container) -> Json:
     return _stated(
         name=container.name,
         image=container.image,
-        restartPolicy=container.sidecar and "Always",
+        restartPolicy="Always" if container.sidecar else None,
         resources=_resources(container),
         ports=[_port(port) for port in container.ports],
         env=[dict(variable) for variable in container.env],
@@ -74,18 +90,23 @@ def _container(container: Container) -> Json:
 
 
 def _port(port: Port) -> Json:
-    protocol = port.protocol != "TCP" and port.protocol
     return _stated(
         name=port.name,
         containerPort=port.container_port,
-        hostPort=port.host_port or None,
+        hostPort=_unless(0, port.host_port),
         hostIP=port.host_ip,
-        protocol=protocol,
+        protocol=_unless("TCP", port.protocol),
     )
 
 
-def _toleration(t: Toleration) -> Json:
-    return _stated(key=t.key, operator=t.operator, value=t.value, effect=t.effect, tolerationSeconds=t.seconds)
+def _toleration(toleration: Toleration) -> Json:
+    return _stated(
+        key=toleration.key,
+        operator=toleration.operator,
+        value=toleration.value,
+        effect=toleration.effect,
+        tolerationSeconds=toleration.seconds,
+    )
 
 
 def _tests(tests: tuple[Requirement, ...]) -> list[Json]:
@@ -95,11 +116,39 @@ def _tests(tests: tuple[Requirement, ...]) -> list[Json]:
 def _selector(selector: Selector | None) -> Json | None:
     if selector is None or selector == NOTHING:
         return None
-    return _stated(matchLabels=dict(selector.labels), matchExpressions=_tests(selector.expressions)) or _EMPTY
+    if selector.empty:
+        return _EVERYTHING
+    return _stated(matchLabels=dict(selector.labels), matchExpressions=_tests(selector.expressions))
+
+
+def _affinity(affinity: Affinity) -> Json:
+    return _stated(
+        nodeAffinity=_node_affinity(affinity.node_required, affinity.node_preferred),
+        podAffinity=_pod_affinity(affinity.pod_required, affinity.pod_preferred),
+        podAntiAffinity=_pod_affinity(affinity.anti_required, affinity.anti_preferred),
+    )
+
+
+def _node_affinity(required: tuple[NodeTerm, ...] | None, preferred: tuple[NodeTerm, ...]) -> Json:
+    fields: Json = {}
+    if required is not None:
+        fields[REQUIRED] = {"nodeSelectorTerms": [_node_term(term) for term in required]}
+    if preferred:
+        fields[PREFERRED] = [{"weight": term.weight, "preference": _node_term(term)} for term in preferred]
+    return fields
 
 
 def _node_term(term: NodeTerm) -> Json:
     return _stated(matchExpressions=_tests(term.expressions), matchFields=_tests(term.fields))
+
+
+def _pod_affinity(required: tuple[PodTerm, ...], preferred: tuple[PodTerm, ...]) -> Json:
+    fields: Json = {}
+    if required:
+        fields[REQUIRED] = [_pod_term(term) for term in required]
+    if preferred:
+        fields[PREFERRED] = [{"weight": term.weight, "podAffinityTerm": _pod_term(term)} for term in preferred]
+    return fields
 
 
 def _pod_term(term: PodTerm) -> Json:
@@ -113,22 +162,6 @@ def _pod_term(term: PodTerm) -> Json:
     )
 
 
-def _pod_terms(required: tuple[PodTerm, ...], preferred: tuple[PodTerm, ...]) -> Json:
-    weighted = [{"weight": term.weight, "podAffinityTerm": _pod_term(term)} for term in preferred]
-    return _stated(**{REQUIRED: [_pod_term(term) for term in required], PREFERRED: weighted})
-
-
-def _affinity(affinity: Affinity) -> Json:
-    terms = affinity.node_required
-    required = terms is not None and {"nodeSelectorTerms": [_node_term(term) for term in terms]}
-    preferred = [{"weight": term.weight, "preference": _node_term(term)} for term in affinity.node_preferred]
-    return _stated(
-        nodeAffinity=_stated(**{REQUIRED: required, PREFERRED: preferred}),
-        podAffinity=_pod_terms(affinity.pod_required, affinity.pod_preferred),
-        podAntiAffinity=_pod_terms(affinity.anti_required, affinity.anti_preferred),
-    )
-
-
 def _spread(spread: Spread) -> Json:
     return _stated(
         topologyKey=spread.topology_key,
@@ -136,8 +169,8 @@ def _spread(spread: Spread) -> Json:
         whenUnsatisfiable=spread.when_unsatisfiable,
         labelSelector=_selector(spread.selector),
         minDomains=spread.min_domains,
-        nodeAffinityPolicy=spread.node_affinity_policy != "Honor" and spread.node_affinity_policy,
-        nodeTaintsPolicy=spread.node_taints_policy != "Ignore" and spread.node_taints_policy,
+        nodeAffinityPolicy=_unless("Honor", spread.node_affinity_policy),
+        nodeTaintsPolicy=_unless("Ignore", spread.node_taints_policy),
         matchLabelKeys=list(spread.match_label_keys),
     )
 
@@ -146,21 +179,35 @@ def changes(old: Pod, new: Pod) -> list[tuple[str, str, str]]:
     """Each field that differs, with its old and its new value. A variable's value is never shown."""
     if old == new:
         return []
-    before, after = dict(_leaves("", manifest(old))), dict(_leaves("", manifest(new)))
-    fields = [field for field in {**after, **before} if before.get(field) != after.get(field)]
-    return [(field, before.get(field, ""), after.get(field, "")) for field in fields]
+    before = dict(_leaves("", manifest(old)))
+    after = dict(_leaves("", manifest(new)))
+    removed = [field for field in before if field not in after]
+    differences = []
+    for field in [*after, *removed]:
+        if before.get(field) != after.get(field):
+            differences.append((field, before.get(field, ""), after.get(field, "")))
+    return differences
 
 
 def _leaves(path: str, value: Any) -> Iterator[tuple[str, str]]:
-    if path.endswith("]") and path.rpartition("[")[0].endswith(".env"):
-        yield path, f"{value.get('name')}=(hidden)"
-    elif path.endswith("]") and path.rpartition("[")[0].endswith((".tolerations", ".volumeMounts")):
-        yield path, ", ".join(f"{key}: {item}" for key, item in value.items())
-    elif isinstance(value, dict) and value:
+    """Each single value under `path`, with its own path."""
+    if isinstance(value, dict) and value:
         for key, item in value.items():
-            yield from _leaves(f"{path}.{key}" if path else key, item)
+            key_path = f"{path}.{key}" if path else key
+            yield from _leaves(key_path, item)
     elif isinstance(value, list) and value:
         for index, item in enumerate(value):
-            yield from _leaves(f"{path}[{index}]", item)
+            yield from _item_leaves(path, index, item)
     else:
         yield path, str(value)
+
+
+def _item_leaves(list_path: str, index: int, item: Any) -> Iterator[tuple[str, str]]:
+    """A variable, a toleration or a mount reads best as one value."""
+    path = f"{list_path}[{index}]"
+    if list_path.endswith(".env"):
+        yield path, f"{item.get('name')}=(hidden)"
+    elif list_path.endswith((".tolerations", ".volumeMounts")):
+        yield path, ", ".join(f"{key}: {value}" for key, value in item.items())
+    else:
+        yield from _leaves(path, item)

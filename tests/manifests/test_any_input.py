@@ -1,25 +1,45 @@
 """Any input gives a result or our own error. tools/fuzz.py drives the same targets for longer."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from k8slab.support.dice import Dice
 from tools.fuzz_targets import SAMPLES, TARGETS, mutated_objects, survives
 
 PIECES = [*"{}[]:,-&*!|>'\"%<=()e.0 \n\t#", "null", "1e999", "-1", "<<", "9" * 30, "\x00", "²", "😀", "Mi"]
 
 
+@st.composite
+def mangled(draw, samples):
+    """One of the samples, with up to two pieces put in or written over it."""
+    text = draw(st.sampled_from(samples))
+    for _ in range(draw(st.integers(0, 2))):
+        start = draw(st.integers(0, len(text)))
+        end = start + draw(st.integers(0, 2))
+        text = text[:start] + draw(st.sampled_from(PIECES)) + text[end:]
+    return text
+
+
 @pytest.mark.parametrize("name", TARGETS)
 def test_mangled_text(name):
-    dice, accepted = Dice(name), 0
-    for _ in range(400):
-        text = dice.pick(SAMPLES[name])
-        for _ in range(dice.below(3)):
-            at = dice.below(len(text) + 1)
-            text = text[:at] + dice.pick(PIECES) + text[at + dice.below(3) :]
-        accepted += survives(TARGETS[name], text)
-    assert 0 < accepted < 400
+    accepted = set()
+
+    @settings(max_examples=400)
+    @given(mangled(SAMPLES[name]))
+    def feed(text):
+        accepted.add(survives(TARGETS[name], text))
+
+    feed()
+    assert accepted == {True, False}
 
 
 def test_odd_values_in_real_objects():
-    dice = Dice("objects")
-    assert 0 < sum(mutated_objects(dice.below) for _ in range(300)) < 300
+    accepted = set()
+
+    @settings(max_examples=300)
+    @given(st.data())
+    def feed(data):
+        accepted.add(mutated_objects(lambda count: data.draw(st.integers(0, count - 1))))
+
+    feed()
+    assert accepted == {True, False}

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import sys
@@ -54,6 +55,30 @@ def test_every_form_gives_the_same_pod(data, tmp_path, said):
     (path := tmp_path / "pod.yaml").write_bytes(data)
     assert read(path) == read(tmp_path) == read({"upload.yaml": data}) == read(POD)
     assert said == []
+
+
+@pytest.mark.parametrize("mark", ["", "\N{BYTE ORDER MARK}"], ids=["plain", "marked"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", [POD, f"#注\n{POD}", json.dumps(DATA)], ids=["yaml", "comment", "json"])
+def test_every_unicode_encoding_loads(text, encoding, mark):
+    assert read({"upload.yaml": (mark + text).encode(encoding)}) == read(POD)
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        ("kind: Pod\n# café\n".encode("cp1252"), 2),
+        ("kind: Pod\n".encode("utf-8-sig") + b"\xe9", 2),
+        ("kind: Pod\n\n".encode("utf-16") + b"a", 3),
+        (gzip.compress(POD.encode(), mtime=0), 1),
+    ],
+    ids=["cp1252", "after a mark", "half a character", "gzip"],
+)
+def test_other_bytes_are_refused_with_their_file_line_and_cause(data, line):
+    with pytest.raises(k8slab.InputError, match="unpack") as error:
+        read({"upload.yaml": data})
+    (problem,) = error.value.problems
+    assert (problem.file, problem.line, problem.cause) == ("upload.yaml", line, "this is not UTF-8 or UTF-16 text")
 
 
 def test_standard_input(monkeypatch):
@@ -127,6 +152,16 @@ def test_past_a_limit_the_refusal_names_it(text):
         read(text + "\n")
 
 
+def test_only_a_real_limit_goes_without_a_hint():
+    hints = []
+    for text in ("resources: *limits\n", "a: " + "[" * 300 + "\n"):
+        with pytest.raises(k8slab.InputError) as error:
+            read(text)
+        hints.append(error.value.problems[0].hint)
+    assert "quote any value" in hints[0]
+    assert hints[1] == ""
+
+
 def test_annotations_from_a_later_release_are_refused():
     with pytest.raises(k8slab.InputError, match="Upgrade"):
         read(POD.replace("name: web", "name: web\n  annotations: {k8slab/format: '2'}"))
@@ -149,7 +184,7 @@ def test_kubectl_top_gives_usage(top):
 
 
 def test_a_big_json_list_is_read_item_by_item(monkeypatch):
-    monkeypatch.setattr(documents, "_LINES_UP_TO", 100)
+    monkeypatch.setattr(documents, "BIG_JSON", 100)
     for whole in ({"apiVersion": "v1", "items": [BARE] * 2, "kind": "PodList"}, {"kind": "List", "items": [DATA] * 2}):
         text = json.dumps(whole, indent=1)
         assert read(text) == read(POD) * 2

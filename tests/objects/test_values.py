@@ -1,10 +1,11 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from k8slab import InputError, Quantity
 from k8slab.objects.cpuset import parse_cpus, spell_cpus
 from k8slab.objects.duration import clock, seconds
 from k8slab.objects.quantity import about
-from k8slab.support.dice import Dice
 
 
 @pytest.mark.parametrize(
@@ -15,13 +16,19 @@ def test_quantities_are_exact(text, value, milli):
     assert (Quantity.parse(text).value, Quantity.parse(text).milli) == (value, milli)
 
 
-def test_a_quantity_survives_its_own_spelling():
-    dice = Dice("spelling")
-    for _ in range(500):
-        quantity = Quantity.parse(
-            f"{dice.below(10**5) / dice.pick([1, 10, 1000])}{dice.pick(['', 'm', 'k', 'Mi', 'Gi'])}"
-        )
-        assert Quantity.parse(str(quantity)) == quantity
+@settings(max_examples=300)
+@given(
+    digits=st.integers(0, 10**5 - 1),
+    divisor=st.sampled_from([1, 10, 1000]),
+    suffix=st.sampled_from(["", "m", "k", "Mi", "Gi"]),
+)
+def test_a_quantity_survives_its_own_spelling(digits, divisor, suffix):
+    quantity = Quantity.parse(f"{digits / divisor}{suffix}")
+    assert Quantity.parse(str(quantity)) == quantity
+
+
+def test_a_quantity_shows_itself_in_one_line():
+    assert repr(Quantity.parse("1.5Gi")) == "Quantity(1536Mi)"
 
 
 @pytest.mark.parametrize("text", ["", "Mi", "1gb", "1 Gi", "9Ei", "1e999", "0x10", "\u0661"])

@@ -1,0 +1,132 @@
+"""The kinds of object that the model knows, and how one manifest becomes an object."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from k8slab.manifests import kubelet, nodes, pods, policies, profiles, storage, usage, workloads
+from k8slab.manifests.documents import Document
+from k8slab.manifests.fields import Fields
+from k8slab.objects.meta import Object
+from k8slab.objects.release import Release
+from k8slab.support.errors import InputError, closest
+
+# Each kind's current API version, and its reader.
+KINDS: dict[str, tuple[str, Callable[[Fields], Any]]] = {
+    "Pod": ("v1", pods.pod),
+    "Node": ("v1", nodes.node),
+    "Namespace": ("v1", policies.namespace),
+    "Service": ("v1", workloads.service),
+    "LimitRange": ("v1", policies.limit_range),
+    "ResourceQuota": ("v1", policies.quota),
+    "ReplicationController": ("v1", workloads.replication_controller),
+    "PersistentVolume": ("v1", storage.volume),
+    "PersistentVolumeClaim": ("v1", storage.claim),
+    "Deployment": ("apps/v1", workloads.deployment),
+    "ReplicaSet": ("apps/v1", workloads.replica_set),
+    "StatefulSet": ("apps/v1", workloads.stateful_set),
+    "DaemonSet": ("apps/v1", workloads.daemon_set),
+    "Job": ("batch/v1", workloads.job),
+    "CronJob": ("batch/v1", workloads.cron_job),
+    "PriorityClass": ("scheduling.k8s.io/v1", policies.priority_class),
+    "PodDisruptionBudget": ("policy/v1", policies.budget),
+    "RuntimeClass": ("node.k8s.io/v1", policies.runtime_class),
+    "PodPreset": ("settings.k8s.io/v1alpha1", policies.pod_preset),
+    "StorageClass": ("storage.k8s.io/v1", storage.storage_class),
+    "CSINode": ("storage.k8s.io/v1", storage.csi_node),
+    "PodMetrics": ("metrics.k8s.io/v1beta1", usage.pod_metrics),
+    "KubeletConfiguration": ("kubelet.config.k8s.io/v1beta1", kubelet.kubelet_config),
+    "KubeSchedulerConfiguration": ("kubescheduler.config.k8s.io/v1", profiles.profiles),
+}
+# Real kinds that look like slips for one of those.
+_OTHER_KINDS = ("ServiceAccount", "PodTemplate", "CSIDriver", "NodeMetrics", "StorageVersion")
+_OLD_GROUP = "extensions"  # the first home of several kinds
+
+
+def _group(api_version: str) -> str:
+    """`apps` for `apps/v1`. The group of plain `v1` is empty."""
+    return api_version.rpartition("/")[0]
+
+
+_GROUPS = {_group(api_version) for api_version, _ in KINDS.values()}
+
+
+def objects_in(document: Document, release: Release) -> list[Object]:
+    """Usually one object. None for a kind that is not modelled, and one for each profile of a scheduler."""
+    data = document.data
+    if not isinstance(data, dict) or not data.get("kind"):
+        _complain_of_no_kind(document)
+        return []
+
+    top = Fields(data, document.source, dumped=_is_dumped(data))
+    kind = top.text("kind")
+    api_version = top.text("apiVersion")
+    if kind == "Kustomization":
+        top.warn("", "a Kustomization is not applied", "To apply it, pipe `kubectl kustomize DIR` in.")
+    if _is_custom(api_version):  # even if it shares a name with one of ours
+        return []
+    if kind not in KINDS:
+        _refuse_if_misspelt(top, kind)
+        return []
+
+    current_version, reader = KINDS[kind]
+    _check_version(top, current_version, release)
+    parsed = reader(top)
+    if isinstance(parsed, list):
+        return parsed
+    # A pod's name is checked at admission, and a kubelet's configuration has none.
+    if not parsed.name and kind not in ("Pod", "KubeletConfiguration"):
+        top.child("metadata").fail("name", f"a {kind} needs a name")
+    return [parsed]
+
+
+def _complain_of_no_kind(document: Document) -> None:
+    """A folder may hold other YAML, which earns a warning. Anything else without a kind is refused."""
+    source = document.source
+    keys = document.data.keys() if isinstance(document.data, dict) else ()
+    if document.from_folder and "metadata" not in keys:
+        source.warn("", f"{os.path.basename(source.file)} is not a Kubernetes manifest, and is skipped")
+        return
+    misspelt = None if "kind" in keys else closest("kind", keys)
+    hint = f"Did you mean 'kind' for {misspelt!r}?" if misspelt else "A manifest starts with apiVersion and kind."
+    raise InputError(source.problem("", "this has no kind, so it is not a Kubernetes object", hint))
+
+
+def _is_dumped(data: dict[str, Any]) -> bool:
+    """Does it have the fields that only an API server writes?"""
+    meta = data.get("metadata")
+    if not isinstance(meta, dict):
+        return False
+    if meta.get("resourceVersion"):
+        return True
+    return bool(meta.get("uid") and meta.get("creationTimestamp"))
+
+
+def _is_custom(api_version: str) -> bool:
+    """The group of a custom resource is a domain."""
+    group = _group(api_version)
+    return "." in group and group not in _GROUPS
+
+
+def _refuse_if_misspelt(top: Fields, kind: str) -> None:
+    if kind in _OTHER_KINDS:
+        return
+    cutoff = 0.8 if len(kind) > 4 else 0.66  # one wrong letter is a large part of a short name
+    meant = closest(kind, KINDS, cutoff)
+    if meant:
+        top.fail("kind", f"there is no kind {kind!r}", f"Did you mean {meant!r}?")
+
+
+def _check_version(top: Fields, current_version: str, release: Release) -> None:
+    """A version that the release has dropped earns a warning. A group that never had the kind is refused."""
+    kind = top.text("kind")
+    api_version = top.text("apiVersion")
+    if not api_version:
+        return
+    hint = f"Write {current_version}."
+    if api_version in release.removed_apis and kind != "PodPreset":  # admission explains what became of those
+        top.warn("apiVersion", f"{release.version} no longer serves {kind} as {api_version}", hint)
+    elif _group(api_version) not in (_group(current_version), _OLD_GROUP):
+        top.fail("apiVersion", f"there is no {kind} in {api_version}", hint)
