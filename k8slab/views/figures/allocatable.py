@@ -5,7 +5,8 @@ from __future__ import annotations
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from k8slab.core.cgroups.allocatable import Allocatable, Budget, steps
+from k8slab.core.cgroups.allocatable import Allocatable, steps
+from k8slab.core.cgroups.reservations import Budget
 from k8slab.objects.quantity import about
 from k8slab.views import theme
 from k8slab.views.theme import BLUE, GREY, INK, ORANGE, PURPLE, RED, plots

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from k8slab.core.eviction.ranking import Eviction
-from k8slab.core.eviction.signals import Reading, resource_of
+from k8slab.core.eviction.signals import PODS_MEMORY, Reading, resource_of
 from k8slab.core.qos.classes import qos
 from k8slab.objects.quantity import about
 from k8slab.views import theme
-from k8slab.views.figures.signals import PODS_SIGNAL, unit_for
+from k8slab.views.figures.signals import unit_for
 from k8slab.views.theme import GREY, INK, PALE, RED, SKY, Style, plots, short, tint
 
 _MOST_PODS = 14
@@ -63,7 +63,7 @@ def _draw_gauge(ax: Axes, eviction: Eviction) -> None:
         ax.axvline(capacity - reading.threshold, color=INK, linewidth=1.5)
         caption += f"; threshold {about(resource, reading.threshold)}"
 
-    counts_only_pods = reading is not None and reading.signal == PODS_SIGNAL
+    counts_only_pods = reading is not None and reading.signal == PODS_MEMORY
     theme.rows_of(ax, ["all pods" if counts_only_pods else "the node"])
     theme.beside(ax, 0, caption, fontweight=theme.bold_if(eviction.crossed))
     ax.set_xlim(0, max(capacity, 1) * 1.005)

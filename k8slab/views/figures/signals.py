@@ -10,13 +10,11 @@ from matplotlib.lines import Line2D
 
 from k8slab.cluster.events import Events
 from k8slab.cluster.node_view import SignalHistory
-from k8slab.core.eviction.signals import CONDITION_OF, Reading, resource_of
+from k8slab.core.eviction.signals import CONDITION_OF, PODS_MEMORY, Reading, resource_of
 from k8slab.objects.quantity import Gi, Mi
 from k8slab.support.errors import InputError
 from k8slab.views import theme
 from k8slab.views.theme import BLUE, GREEN, INK, ORANGE, RED, SKY, KeyEntry, plots, short, tint
-
-PODS_SIGNAL = "allocatableMemory.available"  # the memory that is left for pods, rather than on the whole node
 
 # An event's reason: its marker, its colour, and its words in the key.
 _MARKS = {
@@ -82,7 +80,7 @@ def _readings_of(history: SignalHistory, signal: str) -> tuple[list[float], list
 
 def _draw_pods_signal(ax: Axes, history: SignalHistory, unit: int, on_node: list[float]) -> dict[str, KeyEntry]:
     """It is drawn only if at some time the pods have less left than the node has."""
-    times, readings = _readings_of(history, PODS_SIGNAL)
+    times, readings = _readings_of(history, PODS_MEMORY)
     for_pods = [reading.available / unit for reading in readings]
     ever_lower = any(pods_have < node_has for pods_have, node_has in zip(for_pods, on_node, strict=False))
     if not ever_lower:
