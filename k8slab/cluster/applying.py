@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies, Refused
-from k8slab.admission.priority import class_of
 from k8slab.admission.stages import STAGES
 from k8slab.cluster.api import Api, RefusedPod, active
 from k8slab.cluster.checking import VERDICT_STAGES, CheckedInput, already_admitted
 from k8slab.cluster.controllers.deployment import HASH, new_replica_set
 from k8slab.cluster.controllers.volumes import bind_immediate_claims
 from k8slab.cluster.kubelets.registry import Kubelets
-from k8slab.objects.meta import Object, changed
+from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.usage import PodMetrics
@@ -76,10 +74,8 @@ def _store_pods(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting
     # Pods that have a node go first, so that they have their share of a quota before any that waits.
     bound_first = sorted(checked.pods, key=lambda pod: not pod.node_name)
     for written in tracked(bound_first, "Storing pods"):
-        if already_admitted(written):
-            pod = _completed(written, policies)
-        else:
-            pod = checked.admitted[written.key]
+        pod = checked.admitted[written.key]
+        if not already_admitted(written):
             refusal = _verdict_on(pod, policies)
             if refusal:
                 _refuse(api, written, refusal.message)
@@ -91,15 +87,6 @@ def _store_pods(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting
         runs_already = (preexisting or pod.dumped) and not pod.finished
         if kubelet is not None and runs_already:
             kubelet.take_over(pod)
-
-
-def _completed(pod: Pod, policies: Policies) -> Pod:
-    """A pod from a real cluster, with the defaults and the priority that a trimmed dump may lack."""
-    completed = defaults(pod, policies)
-    class_is_known = pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
-    if completed.stated_priority is None and class_is_known:
-        return changed(completed, stated_priority=class_of(pod, policies).value)
-    return completed
 
 
 def _verdict_on(pod: Pod, policies: Policies) -> Refused | None:

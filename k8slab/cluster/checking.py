@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
+from k8slab.admission.priority import class_of
 from k8slab.admission.stages import admit
 from k8slab.cluster.api import Api
 from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.core.cgroups.allocatable import Allocatable
 from k8slab.manifests.kubelet import merged
 from k8slab.objects.kubelet_config import KubeletConfig
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Workload
@@ -32,7 +34,7 @@ class CheckedInput:
     nodes: list[Allocatable]  # one for each node in the input
     reconfigured_nodes: list[Allocatable]  # one for each other node, if `config` is new
     pods: list[Pod]  # as they were written
-    admitted: dict[str, Pod]  # by key: each pod that needs admission, after all but the verdict stages
+    admitted: dict[str, Pod]  # the same by key, as they will be stored unless a verdict stage refuses them
     others: list[Object]
 
 
@@ -52,7 +54,11 @@ def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
 
     workloads = [item for item in others if isinstance(item, Workload)]
     _check_replicas(workloads)
-    admitted = _admit_all(api, pods, workloads, _policies_with(api, others))
+    policies = _policies_with(api, others)
+    admitted = _admit_all(api, pods, workloads, policies)
+    for pod in pods:
+        if already_admitted(pod):
+            admitted[pod.key] = _completed(pod, policies)
     return CheckedInput(config, planned, reconfigured, pods, admitted, others)
 
 
@@ -113,6 +119,15 @@ def _admit_all(api: Api, pods: list[Pod], workloads: list[Workload], policies: P
     if problems:
         raise InputError(*problems)
     return admitted
+
+
+def _completed(pod: Pod, policies: Policies) -> Pod:
+    """A pod from a real cluster, with the defaults and the priority that a trimmed dump may lack."""
+    completed = defaults(pod, policies)
+    class_is_known = pod.priority_class in policies.classes or pod.priority_class.startswith("system-")
+    if completed.stated_priority is None and class_is_known:
+        return changed(completed, stated_priority=class_of(pod, policies).value)
+    return completed
 
 
 def _exists_already(pod: Pod) -> Fault:

@@ -87,8 +87,9 @@ def test_a_limit_range_in_the_same_input_gives_defaults_and_refuses():
         authoring.pod("bad", priorityClassName="missing"),
         authoring.deployment(1, authoring.pod("bad", restartPolicy="Sometimes")),
         authoring.kubelet(systemReserved={"memory": "900Gi"}),
+        authoring.pod("bad", priorityClassName="system-odd") | {"metadata": {"name": "bad", "resourceVersion": "1"}},
     ],
-    ids=["pod", "template", "kubelet"],
+    ids=["pod", "template", "kubelet", "dumped pod"],
 )
 def test_one_mistake_keeps_the_whole_input_out(mistake):
     cluster = k8slab.scenario("healing")

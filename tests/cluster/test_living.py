@@ -222,3 +222,14 @@ def test_two_waiting_claims_cannot_take_one_volume():
         "empty", local, authoring.thing("PersistentVolume", "v", spec={"storageClassName": "local"}), pod("a"), pod("b")
     )
     assert [bool(pod.node_name) for pod in cluster.pods] == [True, False]
+
+
+def test_a_deleted_pod_that_dies_before_a_reboot_is_still_removed():
+    cluster = k8slab.load(k8slab.pod("web", limits={"memory": "1Gi"}), nodes="1x4:8Gi")
+    cluster.delete("web")
+    cluster.use("web", memory="2Gi")
+    assert cluster.run("5s").only("OOMKilled")
+    cluster.fail("node-1")
+    cluster.recover("node-1")
+    cluster.run("10m")
+    assert cluster.pods == []

@@ -122,6 +122,8 @@ class Kubelet:
             current = self.api.current(run.pod)
             if current is None or current.finished:
                 self.forget(run)
+                if current is not None and current.terminating:
+                    lifecycle.terminate(self, current)  # it ended while it was being deleted
 
         pod = self.api.pods.get(key)
         if pod is None or pod.finished or pod.node_name != self.name:
@@ -191,7 +193,7 @@ class Kubelet:
             self.cpus = self.cpus.with_pod(pod)
         except NoCpus as refusal:
             cause = f"{pod.title} stays in the shared pool, though the kubelet would refuse it"
-            pod.source.warn("", cause, refusal.args[1])
+            pod.source.warn("", cause, refusal.message)
 
     # The machine stops and starts
 

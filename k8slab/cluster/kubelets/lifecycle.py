@@ -133,9 +133,11 @@ def _restart(kubelet: Kubelet, run: PodRun, name: str) -> None:
 def terminate(kubelet: Kubelet, pod: Pod) -> None:
     """A pod has been marked for deletion: stop it if it runs, and then remove it."""
     api = kubelet.api
+    if api.clock.due(("stop", pod.uid)) is not None:
+        return  # it is on its way already
     if pod.key not in kubelet.runs:
         _remove(kubelet, pod)
-    elif api.clock.due(("stop", pod.uid)) is None:
+    else:
         api.say("kubelet", "Killing", pod, f"Sent SIGTERM; SIGKILL follows in {pod.grace_seconds}s", "CRI")
         stop(kubelet, pod, pod.grace_seconds, then=partial(_remove, kubelet, pod))
 
