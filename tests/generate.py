@@ -1,51 +1,51 @@
 """Seeded random clusters, for the property tests."""
 
+from hypothesis import strategies
+
 from k8slab.classroom import authoring
-from k8slab.objects.node import OLD_ZONE, ZONE
+from k8slab.objects.node import HOSTNAME, OLD_ZONE, ZONE
 
 LEVELS = (0, 10, 100, 1000)
+SEEDS = strategies.integers(0, 2**32)  # for `Dice(seed)`, which every function here takes
+
+
+def node(dice, name):
+    cpu = dice.pick([1000, 2000, 4000])
+    memory = dice.pick([2048, 4096, 8192])
+    zone = dice.pick("abc")
+    labels = {ZONE: zone, OLD_ZONE: zone, "disk": dice.pick(["ssd", "hdd"])}
+    taint = {"key": "t", "effect": dice.pick(["NoSchedule", "PreferNoSchedule"])}
+    taints = dice.pick([[], [], [], [taint]])
+    return authoring.node(name, cpu, memory, labels=labels, taints=taints)
 
 
 def nodes(dice, count):
-    return [
-        authoring.node(
-            f"node-{n}",
-            dice.pick([1000, 2000, 4000]),
-            dice.pick([2048, 4096, 8192]),
-            labels={ZONE: (zone := dice.pick("abc")), OLD_ZONE: zone, "disk": dice.pick(["ssd", "hdd"])},
-            taints=dice.pick([[], [], [], [{"key": "t", "effect": dice.pick(["NoSchedule", "PreferNoSchedule"])}]]),
-        )
-        for n in range(count)
-    ]
+    return [node(dice, f"node-{number}") for number in range(count)]
 
 
 def pod(dice, name, plain=False, **spec):
+    """Unless it is `plain`, it may say something about where it runs."""
     asked = authoring.amounts(dice.between(0, 1500, 100), dice.between(0, 2048, 128))
     app = authoring.container(requests=asked, limits=dice.pick([None, asked]))
-    term = {
-        "topologyKey": dice.pick([ZONE, "kubernetes.io/hostname"]),
-        "labelSelector": {"matchLabels": {"app": dice.pick("xy")}},
-    }
-    extras = [
+    wishes = _wishes(dice)
+    rolled = {"priorityClassName": authoring.ranked(dice.pick(LEVELS))}
+    if not plain:
+        rolled |= dice.pick(wishes)
+    return authoring.pod(name, app, labels={"app": dice.pick("xy")}, **(rolled | spec))
+
+
+def _wishes(dice):
+    term = {"topologyKey": dice.pick([ZONE, HOSTNAME]), "labelSelector": {"matchLabels": {"app": dice.pick("xy")}}}
+    preference = {"weight": 9, "podAffinityTerm": term}
+    spread = {**term, "maxSkew": 1, "whenUnsatisfiable": dice.pick(["DoNotSchedule", "ScheduleAnyway"])}
+    return [
         {},
         {"nodeSelector": {"disk": "ssd"}},
         {"tolerations": [{"operator": "Exists"}]},
         {"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}},
-        {
-            "affinity": {
-                "podAffinity": {
-                    "preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 9, "podAffinityTerm": term}]
-                }
-            }
-        },
-        {
-            "topologySpreadConstraints": [
-                {**term, "maxSkew": 1, "whenUnsatisfiable": dice.pick(["DoNotSchedule", "ScheduleAnyway"])}
-            ]
-        },
+        {"affinity": {"podAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [preference]}}},
+        {"topologySpreadConstraints": [spread]},
     ]
-    spec = {"priorityClassName": authoring.ranked(dice.pick(LEVELS)), **({} if plain else dice.pick(extras)), **spec}
-    return authoring.pod(name, app, labels={"app": dice.pick("xy")}, **spec)
 
 
 def objects(dice, node_count=4, pod_count=14, plain=False):

@@ -1,25 +1,28 @@
-"""The scheduler as a component: its queue, its cache, binding, and the deletion of victims."""
+"""The scheduler as a component: it keeps its cache up to date, tries each pod in turn, and binds or preempts."""
 
 from __future__ import annotations
-
-import heapq
-from itertools import count
 
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers.volumes import bind_waiting_claims
+from k8slab.cluster.scheduling_queue import SchedulingQueue
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.preemption import Preemption
 from k8slab.core.scheduler.profile import Profile, configured, default_profile
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.core.scheduler.twins import Twins
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.scheduler_config import ProfileConfig
+from k8slab.objects.scheduler_config import DEFAULT_SCHEDULER, ProfileConfig
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Workload
 from k8slab.support.progress_bar import ProgressBar
+
+# A decision's working has columns as long as the cluster, so it is kept only below these counts.
+_NODES_IN_BIG_CLUSTER = 100
+_MOST_DECISIONS_KEPT = 2000
 
 
 def unbound(pod: Pod) -> Pod:
@@ -27,126 +30,159 @@ def unbound(pod: Pod) -> Pod:
     return changed(pod, node_name="", nominated_node="", phase="Pending", terminating=False, started=None)
 
 
+def _holds_room(pod: Pod | None) -> bool:
+    return pod is not None and pod.node_name != "" and not pod.finished
+
+
+def _has_nomination(pod: Pod | None) -> bool:
+    return pod is not None and pod.nominated_node != ""
+
+
+def _awaits_nominated_node(pod: Pod) -> bool:
+    return pod.nominated_node != "" and pod.node_name == ""
+
+
 class Scheduler:
     def __init__(self, api: Api) -> None:
         self.api = api
-        self.profiles = {"default-scheduler": default_profile(api.release)}
+        self.profiles = {DEFAULT_SCHEDULER: default_profile(api.release)}
         self.decisions: dict[str, Decision] = {}  # each pod's latest
         self.watched: str | None = None  # the start of names whose decisions are kept however big the cluster is
         self.attempted: set[str] = set()
         self.victims: dict[str, list[Pod]] = {}  # by the pod that preempted them
-        self._queue: list[tuple[int, int, str]] = []
-        self._queued: set[str] = set()
-        self._unschedulable: dict[str, None] = {}
-        self._sociable: dict[str, None] = {}  # those of them that another pod's arrival could help
-        self._numbers, self._twins = count(), Twins(api.seed)
+        self._queue = SchedulingQueue()
+        self._twins = Twins(api.seed)
         self._cache: Snapshot | None = None
         api.pod_watchers.append(self._pod_changed)
-        api.watchers.append(self._changed)
+        api.watchers.append(self._object_changed)
+
+    # Questions
 
     @property
     def nodes(self) -> Snapshot:
+        """The cache. It is built when it is first needed, and again after a node has joined or left."""
         if self._cache is None:
             api = self.api
             self._cache = Snapshot(api.objects.all(Node), api.pods.values(), api.objects, api.release)
-            self._cache.nominated = {key: p for key, p in api.pods.items() if p.nominated_node and not p.node_name}
+            self._cache.nominated = {key: pod for key, pod in api.pods.items() if _awaits_nominated_node(pod)}
         return self._cache
 
     def profile_for(self, pod: Pod) -> Profile:
-        if pod.scheduler_name not in self.profiles:
-            pod.source.warn("spec.schedulerName", f"{pod.scheduler_name} is not modelled, so the default one answers")
-        return self.profiles.get(pod.scheduler_name) or self.profiles["default-scheduler"]
+        if pod.scheduler_name in self.profiles:
+            return self.profiles[pod.scheduler_name]
+        pod.source.warn("spec.schedulerName", f"{pod.scheduler_name} is not modelled, so the default one answers")
+        return self.profiles[DEFAULT_SCHEDULER]
 
     def ask(self, pod: Pod, profile: Profile | None = None) -> Decision:
         """Where this pod would go now. If it is on a node already, as if it were not."""
         nodes = self.nodes
-        profile = profile or self.profile_for(pod)
-        twin = self.api.pods.get(pod.key)
-        index = nodes.position.get(twin.node_name) if twin and not twin.finished else None
-        if twin is None or index is None:
+        if profile is None:
+            profile = self.profile_for(pod)
+        stored = self.api.pods.get(pod.key)
+        if stored is None or stored.finished or stored.node_name not in nodes.position:
             return schedule(pod, nodes, profile, self.api.seed)
-        with nodes.supposing(index, without=[twin]):
+        with nodes.supposing(nodes.position[stored.node_name], without=[stored]):
             return schedule(pod, nodes, profile, self.api.seed)
 
-    def retry(self, keys: dict[str, None] | None = None) -> None:
-        for key in list(self._unschedulable if keys is None else keys):
+    # Following the cluster
+
+    def retry(self) -> None:
+        """Try again every pod that has had to wait."""
+        for key in self._queue.waiting():
             self._enqueue(self.api.pods[key])
 
-    def _changed(self, old: Object | None, new: Object | None) -> None:
+    def _object_changed(self, old: Object | None, new: Object | None) -> None:
+        subject = old if new is None else new
         if isinstance(new, ProfileConfig):
             self.profiles[new.name] = configured(new, self.api.release)
-        if isinstance(new or old, Node):
-            self._cache = None
-        if not isinstance(new or old, Workload | PodMetrics):
+        if isinstance(new, Node) and old is not None and self._cache is not None:
+            self._cache.update_node(new)
+            self._cache.next_start = 0  # the order of the search depends on the nodes, so it starts afresh
+        elif isinstance(subject, Node):
+            self._cache = None  # one has joined or left, which changes the length of every column
+        if not isinstance(subject, Workload | PodMetrics):  # those two never make room for a pod
             self.retry()
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        was, now = (pod if pod and pod.node_name and not pod.finished else None for pod in (old, new))
-        if (nodes := self._cache) is not None:
-            if now and (index := nodes.position.get(now.node_name)) is not None:
-                (nodes.update if was else nodes.add)(now, index)
-            elif was and (index := nodes.position.get(was.node_name)) is not None:
-                nodes.remove(was, index)
-            if old:
-                nodes.nominated.pop(old.key, None)
-            if new and new.nominated_node and not new.node_name:
-                nodes.nominated[new.key] = new
-        if old and (new is None or new.node_name):
-            self._unschedulable.pop(old.key, None)
-            self._sociable.pop(old.key, None)
-        if old and new is None:
-            self.decisions.pop(old.key, None)
-            self.victims.pop(old.key, None)
-        if new and not old and not new.node_name and not new.finished:
+        held_room = _holds_room(old)
+        holds_room = _holds_room(new)
+        if self._cache is not None:
+            _follow_pod(self._cache, old, new)
+
+        if old is not None and new is None:
+            self._forget(old.key)
+        elif old is not None and new is not None and new.node_name:
+            self._queue.stop_waiting(old.key)
+        elif old is None and new is not None and not new.node_name and not new.finished:
             self._enqueue(new)
-        if (was and not now) or (old and old.nominated_node and not (new and new.nominated_node)):
+
+        gave_up_room = held_room and not holds_room
+        gave_up_nomination = _has_nomination(old) and not _has_nomination(new)
+        if gave_up_room or gave_up_nomination:
             self.retry()
-        elif now and not was:
-            self.retry(self._sociable)
+        elif holds_room and not held_room:
+            for key in self._queue.waiting_for_others():
+                self._enqueue(self.api.pods[key])
+
+    def _forget(self, key: str) -> None:
+        self._queue.stop_waiting(key)
+        self.decisions.pop(key, None)
+        self.victims.pop(key, None)
 
     def _enqueue(self, pod: Pod) -> None:
-        """Higher priority first, then first come. Upstream: PrioritySort."""
-        self._unschedulable.pop(pod.key, None)
-        self._sociable.pop(pod.key, None)
-        if pod.key not in self._queued:
-            self._queued.add(pod.key)
-            heapq.heappush(self._queue, (-pod.priority, next(self._numbers), pod.key))
-        self.api.clock.soon(Lane.SCHEDULER, "schedule", self._drain)
+        self._queue.push(pod)
+        self.api.clock.soon(Lane.SCHEDULER, "schedule", self._work_through_queue)
 
-    def _drain(self) -> None:
+    # Placing pods
+
+    def _work_through_queue(self) -> None:
         with ProgressBar("Placing pods", len(self._queue)) as progress:
-            while self._queue:
-                key = heapq.heappop(self._queue)[2]
-                self._queued.remove(key)
-                if (pod := self.api.pods.get(key)) and not pod.node_name and not pod.terminating:
+            while len(self._queue) > 0:
+                pod = self.api.pods.get(self._queue.pop())
+                if pod is not None and not pod.node_name and not pod.terminating:
                     self._attempt(pod)
                 progress.step()
 
     def _attempt(self, pod: Pod) -> None:
-        api, nodes = self.api, self.nodes
+        """Bind the pod; or else let it wait, and preempt for it if that helps. Upstream: ScheduleOne."""
+        nodes = self.nodes
         self.attempted.add(pod.key)
-        if pod.scheduler_name not in self.profiles:
+        profile = self.profiles.get(pod.scheduler_name)
+        if profile is None:
             self._wait(pod, f"no scheduler is named {pod.scheduler_name}")
             return
-        profile, keeps = self.profiles[pod.scheduler_name], self._keeps_working(pod)
-        if not keeps:
+
+        keeps_working = self._keeps_working(pod)
+        if not keeps_working:
             self.decisions.pop(pod.key, None)
-            if choice := self._twins.choose(pod, nodes, profile):
-                self._bind(pod, *choice)
+            choice = self._twins.choose(pod, nodes, profile)
+            if choice is not None:
+                index, searched = choice
+                self._bind(pod, index, searched)
                 return
-        decision = schedule(pod, nodes, profile, api.seed)
-        waited = decision.node == pod.nominated_node or (not decision.node and not decision.victims)
-        if keeps and not (pod.nominated_node and waited and pod.key in self.decisions):
-            self.decisions[pod.key] = decision  # a preemption says more than the binding that follows it
-        if decision.node:
+
+        decision = schedule(pod, nodes, profile, self.api.seed)
+        if keeps_working and not self._only_follows_up(decision):
+            self.decisions[pod.key] = decision
+        if decision.node is not None:
             self._bind(pod, nodes.position[decision.node], decision.searched)
-        else:
-            self._wait(pod, decision.message)
-            self._preempt(decision)
+            return
+        self._wait(pod, decision.message)
+        if decision.preemption is not None:
+            self._carry_out(decision.preemption)
 
     def _keeps_working(self, pod: Pod) -> bool:
-        small = len(self.nodes) < 100 and len(self.decisions) < 2000
-        return small or bool(self.watched and pod.name.startswith(self.watched))
+        if self.watched and pod.name.startswith(self.watched):
+            return True
+        return len(self.nodes) < _NODES_IN_BIG_CLUSTER and len(self.decisions) < _MOST_DECISIONS_KEPT
+
+    def _only_follows_up(self, decision: Decision) -> bool:
+        """A preemption that is on record says more than the waiting and the binding that follow it."""
+        pod = decision.pod
+        if not pod.nominated_node or pod.key not in self.decisions:
+            return False
+        still_waits = decision.node is None and not decision.victims
+        return still_waits or decision.node == pod.nominated_node
 
     def _bind(self, pod: Pod, index: int, searched: int) -> None:
         nodes = self.nodes
@@ -158,26 +194,46 @@ class Scheduler:
             bind_waiting_claims(self.api, pod, nodes.nodes[index])
 
     def _wait(self, pod: Pod, message: str) -> None:
-        if message != pod.message:
-            self.api.say("scheduler", "SchedulingGated" if pod.gates else "FailedScheduling", pod, message)
+        if message != pod.message:  # the same news is not announced twice
+            reason = "SchedulingGated" if pod.gates else "FailedScheduling"
+            self.api.say("scheduler", reason, pod, message)
             self.api.put_pod(changed(pod, message=message))
-        self._unschedulable[pod.key] = None
-        if pod.affinity.pod_required or pod.spread:
-            self._sociable[pod.key] = None
+        self._queue.set_aside(pod)
 
-    def _preempt(self, decision: Decision) -> None:
-        api, found = self.api, decision.preemption
-        pod = api.pods[decision.pod.key]
-        if found is None or found.node is None:
-            if found and pod.nominated_node and not found.why_not.startswith("not eligible"):
+    def _carry_out(self, preemption: Preemption) -> None:
+        """Nominate the pod, delete its victims, and withdraw lower pods' nominations to the same node."""
+        api = self.api
+        pod = api.pods[preemption.pod.key]
+        node = preemption.node
+        if node is None:
+            # A pod that was not eligible may be waiting for its victims, so it keeps its nomination.
+            if pod.nominated_node and preemption.eligible:
                 api.put_pod(changed(pod, nominated_node=""))
             return
-        api.say("scheduler", "Nominated", pod, f"status.nominatedNodeName is {found.node}")
-        api.put_pod(changed(pod, nominated_node=found.node))
-        for victim in found.victims:
+
+        api.say("scheduler", "Nominated", pod, f"status.nominatedNodeName is {node}")
+        api.put_pod(changed(pod, nominated_node=node))
+        for victim in preemption.victims:
             self.victims.setdefault(pod.key, []).append(victim)
-            api.say("scheduler", "Preempted", victim, f"Preempted by pod {pod.title} on node {found.node}")
+            api.say("scheduler", "Preempted", victim, f"Preempted by pod {pod.title} on node {node}")
             api.delete_pod(victim)
         for other in list(self.nodes.nominated.values()):
-            if other.nominated_node == found.node and other.priority < pod.priority:
+            if other.nominated_node == node and other.priority < pod.priority:
                 api.put_pod(changed(other, nominated_node=""))
+
+
+def _follow_pod(nodes: Snapshot, old: Pod | None, new: Pod | None) -> None:
+    """Bring the cache up to date with a change to one pod. A pod on an unknown node holds no room."""
+    if new is not None and _holds_room(new) and new.node_name in nodes.position:
+        index = nodes.position[new.node_name]
+        if _holds_room(old):
+            nodes.update(new, index)
+        else:
+            nodes.add(new, index)
+    elif old is not None and _holds_room(old) and old.node_name in nodes.position:
+        nodes.remove(old, nodes.position[old.node_name])
+
+    if old is not None and old.nominated_node:
+        nodes.nominated.pop(old.key, None)
+    if new is not None and _awaits_nominated_node(new):
+        nodes.nominated[new.key] = new

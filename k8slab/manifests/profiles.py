@@ -1,63 +1,73 @@
-"""Reading a KubeSchedulerConfiguration."""
+"""Reading a KubeSchedulerConfiguration. A plugin's `args` are kept as written, for that plugin to read."""
 
 from __future__ import annotations
 
 from k8slab.manifests import placement
 from k8slab.manifests.fields import Fields
-from k8slab.objects.scheduler_config import PluginSet, ProfileConfig, Strategy
+from k8slab.objects.placement import Spread
+from k8slab.objects.scheduler_config import DEFAULT_SCHEDULER, PluginArgs, PluginSet, ProfileConfig
 
-STRATEGIES = ("LeastAllocated", "MostAllocated", "RequestedToCapacityRatio")
+# Upstream's arguments that bear on the answer, and that no plugin here reads.
+_UNMODELLED_ARGUMENTS = {
+    "NodeAffinity": ("addedAffinity",),
+    "NodeResourcesFit": ("ignoredResources", "ignoredResourceGroups"),
+    "InterPodAffinity": ("ignorePreferredTermsOfExistingPods",),
+    "VolumeBinding": ("shape",),
+    "RequestedToCapacityRatio": ("shape",),
+    "DefaultPreemption": ("minCandidateNodesPercentage", "minCandidateNodesAbsolute"),
+}
+
+
+class _WrittenArgs(Fields):
+    """What the core knows as `PluginArgs`."""
+
+    def spread_constraints(self, key: str) -> tuple[Spread, ...]:
+        return tuple(placement.spread(constraint) for constraint in self.children(key))
 
 
 def profiles(top: Fields) -> list[ProfileConfig]:
+    """A configuration that lists no profile has one, with all the defaults."""
     top.unmodelled("extenders")
-    percentage = top.integer("percentageOfNodesToScore", 0, 0, 100)
-    return [_profile(profile, percentage) for profile in top.children("profiles") or [Fields({}, top.source)]]
+    percentage = top.integer("percentageOfNodesToScore", default=0, low=0, high=100)
+    written = top.children("profiles")
+    if not written:
+        written = [Fields({}, top.source)]
+    return [_profile(profile, percentage) for profile in written]
 
 
-def _profile(profile: Fields, percentage: int) -> ProfileConfig:
+def _profile(profile: Fields, shared_percentage: int) -> ProfileConfig:
     plugins = profile.child("plugins")
     plugins.unmodelled("preFilter", "preScore", "preEnqueue", "queueSort")
-    args = {entry.text("name"): entry.child("args") for entry in profile.children("pluginConfig")}
-    for settings in args.values():
-        settings.unmodelled("addedAffinity", "ignoredResources", "ignoredResourceGroups")
-        settings.unmodelled("ignorePreferredTermsOfExistingPods", "shape")
-        settings.unmodelled("minCandidateNodesPercentage", "minCandidateNodesAbsolute")
-    fit, balance, affinity, spread = (
-        args.get(name, Fields({}, profile.source))
-        for name in ("NodeResourcesFit", "NodeResourcesBalancedAllocation", "InterPodAffinity", "PodTopologySpread")
-    )
-    listed = spread.choice("defaultingType", ("System", "List"), "System") == "List"
+    arguments = _arguments(profile)
+    source = profile.source
+    if profile.path:
+        source = source.inside(profile.path)
     return ProfileConfig(
-        name=profile.text("schedulerName", "default-scheduler"),
-        source=profile.source.inside(profile.path) if profile.path else profile.source,
+        name=profile.text("schedulerName", DEFAULT_SCHEDULER),
+        source=source,
         everywhere=_plugin_set(plugins.child("multiPoint")),
         filter=_plugin_set(plugins.child("filter")),
         score=_plugin_set(plugins.child("score")),
         post_filter=_plugin_set(plugins.child("postFilter")),
-        percentage=profile.integer("percentageOfNodesToScore", percentage, 0, 100),
-        strategy=_strategy(fit.child("scoringStrategy")),
-        balanced=tuple(name for name, _ in _weights(balance)),
-        hard_affinity_weight=affinity.integer("hardPodAffinityWeight", 1, 0, 100),
-        default_spread=tuple(map(placement.spread, spread.children("defaultConstraints"))) if listed else None,
+        percentage=profile.integer("percentageOfNodesToScore", default=shared_percentage, low=0, high=100),
+        arguments=arguments,
     )
 
 
-def _plugin_set(point: Fields) -> PluginSet:
-    enabled = {plugin.text("name"): plugin.integer("weight", 0, 0) for plugin in point.children("enabled")}
-    return PluginSet(enabled, tuple(plugin.text("name") for plugin in point.children("disabled")))
+def _arguments(profile: Fields) -> dict[str, PluginArgs]:
+    arguments: dict[str, PluginArgs] = {}
+    for entry in profile.children("pluginConfig"):
+        plugin_name = entry.text("name")
+        args = entry.child("args")
+        args.unmodelled(*_UNMODELLED_ARGUMENTS.get(plugin_name, ()))
+        arguments[plugin_name] = _WrittenArgs(args.data, args.source, args.dumped, args.path)
+    return arguments
 
 
-def _weights(parent: Fields) -> tuple[tuple[str, int], ...]:
-    stated = tuple((r.text("name"), r.integer("weight", 1, 0, 100) or 1) for r in parent.children("resources"))
-    return stated or Strategy().weights
-
-
-def _strategy(fields: Fields) -> Strategy:
-    kind = fields.choice("type", STRATEGIES, STRATEGIES[0])
-    points = fields.child("requestedToCapacityRatio").children("shape")
-    shape = tuple((p.integer("utilization", 0, 0, 100), p.integer("score", 0, 0, 10)) for p in points)
-    used = [point[0] for point in shape]
-    if kind == "RequestedToCapacityRatio" and (not shape or used != sorted(set(used))):
-        fields.fail("requestedToCapacityRatio", "the shape needs at least one point, in rising utilization")
-    return Strategy(kind, _weights(fields), shape)
+def _plugin_set(extension_point: Fields) -> PluginSet:
+    enabled = {}
+    for plugin in extension_point.children("enabled"):
+        name = plugin.text("name")
+        enabled[name] = plugin.integer("weight", default=0, low=0)
+    disabled = tuple(plugin.text("name") for plugin in extension_point.children("disabled"))
+    return PluginSet(enabled, disabled)

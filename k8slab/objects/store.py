@@ -1,4 +1,4 @@
-"""The objects, other than nodes and pods, that the scheduler reads."""
+"""A place to keep objects, and to find them again without a search."""
 
 from __future__ import annotations
 
@@ -11,42 +11,58 @@ from k8slab.objects.policy import Namespace
 from k8slab.objects.selectors import Labels
 
 T = TypeVar("T", bound=Object)
+Shelf = tuple[object, ...]  # a kind and a namespace, and perhaps an owner's kind and name
 
 
 class ObjectStore:
-    """Objects by kind, by namespace and by name."""
+    """Objects by kind and key, by namespace and by owner. Each list is in the order of arrival."""
 
     def __init__(self, objects: Iterable[Object] = ()) -> None:
-        self._objects: dict[type, dict[str, Any]] = defaultdict(dict)
-        self._indexes: dict[tuple[object, ...], dict[str, Any]] = defaultdict(dict)
-        for found in objects:
-            self.put(found)
+        self._by_kind: dict[type, dict[str, Any]] = defaultdict(dict)
+        self._by_shelf: dict[Shelf, dict[str, Any]] = defaultdict(dict)
+        for new in objects:
+            self.put(new)
 
     def put(self, new: Object) -> None:
-        if (old := self.get(type(new), new.key)) and old.owner != new.owner:
-            self.drop(old)
-        self._objects[type(new)][new.key] = new
-        for index in _indexes(new):
-            self._indexes[index][new.key] = new
+        """Add an object, or replace the one of its kind and key."""
+        old = self.get(type(new), new.key)
+        if old is not None and old.owner != new.owner:
+            self.drop(old)  # or its last owner would still list it
+        self._by_kind[type(new)][new.key] = new
+        for shelf in _shelves_for(new):
+            self._by_shelf[shelf][new.key] = new
 
     def drop(self, old: Object) -> None:
-        for index in _indexes(self._objects[type(old)].pop(old.key)):
-            del self._indexes[index][old.key]
+        stored = self._by_kind[type(old)].pop(old.key)
+        for shelf in _shelves_for(stored):
+            del self._by_shelf[shelf][old.key]
 
     def get(self, kind: type[T], key: str) -> T | None:
-        return self._objects[kind].get(key)
+        return self._by_kind[kind].get(key)
 
     def all(self, kind: type[T], namespace: str | None = None) -> list[T]:
-        return list((self._objects[kind] if namespace is None else self._indexes[kind, namespace]).values())
+        """Every object of a kind, or those in one namespace."""
+        if namespace is None:
+            return list(self._by_kind[kind].values())
+        return list(self._by_shelf[kind, namespace].values())
 
     def owned_by(self, owner: Object, kind: type[T]) -> list[T]:
-        return list(self._indexes[kind, owner.namespace, owner.kind, owner.name].values())
+        shelf = (kind, owner.namespace, owner.kind, owner.name)
+        return list(self._by_shelf[shelf].values())
 
     def namespace_labels(self, name: str) -> Labels:
-        found = self.get(Namespace, name)
-        return {**(found.labels if found else {}), "kubernetes.io/metadata.name": name}
+        """A namespace has its name as a label, even if the input does not describe it."""
+        labels: dict[str, str] = {}
+        namespace = self.get(Namespace, name)
+        if namespace is not None:
+            labels.update(namespace.labels)
+        labels["kubernetes.io/metadata.name"] = name
+        return labels
 
 
-def _indexes(found: Object) -> list[tuple[object, ...]]:
-    place = (type(found), found.namespace)
-    return [place, (*place, found.owner.kind, found.owner.name)] if found.owner else [place]
+def _shelves_for(stored: Object) -> list[Shelf]:
+    kind = type(stored)
+    shelves: list[Shelf] = [(kind, stored.namespace)]
+    if stored.owner is not None:
+        shelves.append((kind, stored.namespace, stored.owner.kind, stored.owner.name))
+    return shelves

@@ -7,20 +7,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from k8slab.admission.defaults import each_container
-from k8slab.core.scheduler.plugin import Refusal
+from k8slab.core.scheduler.plugin import Obstacle, Refusal
 from k8slab.core.scheduler.plugins.node_unschedulable import CORDON
-from k8slab.core.scheduler.registry import FILTERS
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.meta import changed
 from k8slab.objects.node import Taint
-from k8slab.objects.placement import Toleration
+from k8slab.objects.placement import PodTerm, Toleration
 from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import Mi, Quantities, Quantity, about, amount, amounts, spell
+
+_NODE_IS_DOWN = ("node.kubernetes.io/unreachable", "node.kubernetes.io/not-ready")  # keys of taints
 
 
 @dataclass(frozen=True)
 class Edit:
-    kind: str
+    target: tuple[object, ...]  # the part of the pod that it changes, such as ("requests", "cpu")
     text: str
     make: Callable[[Pod], Pod]
     size: float = 1.0  # a cut in a request counts as its fraction
@@ -28,102 +29,175 @@ class Edit:
 
 def edits_for(pod: Pod, nodes: Snapshot, index: int, refusals: Mapping[str, list[Refusal]]) -> list[Edit]:
     """What it would take to fit one node. Empty if some refusal has no answer."""
-    edits = [Edit("gates", "remove its scheduling gates", lambda p: replace(p, gates=()))] * bool(pod.gates)
-    for name, found in refusals.items():
-        today = name if name in _EDITORS or name not in FILTERS else FILTERS[name].counterpart
-        for reason in dict.fromkeys(refusal.reason for refusal in found if refusal.nodes[index]):
-            if reason != nodes.release.wording["any affinity"]:
-                if today not in _EDITORS or not (more := list(_EDITORS[today](pod, nodes, index, reason))):
-                    return []
-                edits += more
-    return list({edit.text: edit for edit in edits}.values())
+    edits = []
+    if pod.gates:
+        edits.append(Edit(("gates",), "remove its scheduling gates", _ungated))
+    for refusal in _refusals_of(index, refusals):
+        editor = _EDITORS.get(refusal.obstacle)
+        if editor is None:
+            return []
+        answers = list(editor(pod, nodes, index, refusal))
+        if not answers:
+            return []
+        edits += answers
+    by_target = {edit.target: edit for edit in edits}  # two refusals may call for the same edit
+    return list(by_target.values())
 
 
-def _smaller(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    resource = reason.removeprefix("Insufficient ")
-    free = int(nodes.allocatable[resource][index] - nodes.requested[resource][index]) if resource != reason else 0
-    free -= free % Mi if resource in ("memory", "ephemeral-storage") else 0
-    asked, overhead = nodes.demand(pod).asked.get(resource, 0), amounts(pod.overhead).get(resource, 0)
-    if not overhead < free < asked:
-        return
+def _refusals_of(index: int, refusals: Mapping[str, list[Refusal]]) -> Iterator[Refusal]:
+    for of_one_filter in refusals.values():
+        for refusal in of_one_filter:
+            if refusal.nodes[index] and refusal.obstacle is not Obstacle.SUMMARY:
+                yield refusal
 
-    def cut(values: Quantities) -> Quantities:
-        if resource not in values:
-            return values
-        number = amount(resource, values[resource]) * (free - overhead) // (asked - overhead)
-        return {**values, resource: Quantity.parse(spell(resource, number))}
+
+def _ungated(pod: Pod) -> Pod:
+    return changed(pod, gates=())
+
+
+# Requests
+
+
+def _smaller_request(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    """Lower the request to what is free, if that leaves the containers anything after the overhead."""
+    resource = refusal.resource
+    free = int(nodes.allocatable[resource][index] - nodes.requested[resource][index])
+    if resource in ("memory", "ephemeral-storage"):
+        free -= free % Mi  # a figure that someone would write
+    asked = nodes.demand(pod).asked.get(resource, 0)
+    overhead = amounts(pod.overhead).get(resource, 0)
+    if overhead < free < asked:
+        text = f"lower its {resource} request from {about(resource, asked)} to {about(resource, free)}"
+        make = partial(_scaled_down, resource=resource, before=asked - overhead, after=free - overhead)
+        yield Edit(("requests", resource), text, make, size=1 - free / asked)
+
+
+def _scaled_down(pod: Pod, resource: str, before: int, after: int) -> Pod:
+    """Every request for the resource is cut in the same proportion."""
+
+    def cut(quantities: Quantities) -> Quantities:
+        if resource not in quantities:
+            return quantities
+        smaller = amount(resource, quantities[resource]) * after // before
+        return {**quantities, resource: Quantity.parse(spell(resource, smaller))}
 
     def shrink(container: Container) -> Container:
-        limits = cut(container.limits) if "/" in resource else container.limits  # those two must stay equal
-        return replace(container, requests=cut(container.requests), limits=limits)
+        container = replace(container, requests=cut(container.requests))
+        if "/" in resource:  # an extended resource, whose limit must equal its request
+            container = replace(container, limits=cut(container.limits))
+        return container
 
-    def make(p: Pod) -> Pod:
-        own = p.resources and replace(p.resources, requests=cut(p.resources.requests))
-        return replace(each_container(p, shrink), resources=own)
-
-    text = f"lower its {resource} request from {about(resource, asked)} to {about(resource, free)}"
-    yield Edit(resource, text, make, 1 - free / asked)
-
-
-def _tolerate(taint: Taint, pod: Pod) -> Pod:
-    return changed(pod, tolerations=(*pod.tolerations, Toleration(taint.key, "Equal", taint.value, taint.effect)))
+    pod = each_container(pod, shrink)
+    if pod.resources is not None:
+        pod_level = replace(pod.resources, requests=cut(pod.resources.requests))
+        pod = changed(pod, resources=pod_level)
+    return pod
 
 
-def _tolerations(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    taints = [t for t in nodes.nodes[index].taints if t.effect != "PreferNoSchedule" and not pod.tolerates(t)]
-    if not any(taint.key.endswith(("/unreachable", "/not-ready")) for taint in taints):  # nothing would run there
-        for taint in [CORDON] if "unschedulable" in reason else taints:
-            yield Edit(str(taint), f"tolerate {taint}", partial(_tolerate, taint))
+# Taints
 
 
-def _unselect(key: str, pod: Pod) -> Pod:
-    return changed(pod, node_selector={k: v for k, v in pod.node_selector.items() if k != key})
-
-
-def _wider_choice(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    if pod.owner and pod.owner.kind == "DaemonSet":  # it is of use only on its own node
+def _tolerations(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    """Tolerate the cordon or the taints, unless the node is down: nothing would run there."""
+    hard_taints = [taint for taint in nodes.nodes[index].taints if taint.effect != "PreferNoSchedule"]
+    in_the_way = [taint for taint in hard_taints if not pod.tolerates(taint)]
+    if any(taint.key in _NODE_IS_DOWN for taint in in_the_way):
         return
-    node, terms = nodes.nodes[index], pod.affinity.node_required
+    if refusal.obstacle is Obstacle.CORDON:
+        in_the_way = [CORDON]
+    for taint in in_the_way:
+        yield Edit(("tolerations", taint), f"tolerate {taint}", partial(_tolerating, taint=taint))
+
+
+def _tolerating(pod: Pod, taint: Taint) -> Pod:
+    toleration = Toleration(taint.key, "Equal", taint.value, taint.effect)
+    return changed(pod, tolerations=(*pod.tolerations, toleration))
+
+
+# The choice of nodes
+
+
+def _wider_choice(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    if pod.owner is not None and pod.owner.kind == "DaemonSet":  # it is of use only on its own node
+        return
+    node = nodes.nodes[index]
     for key, value in pod.node_selector.items():
         if node.labels.get(key) != value:
-            yield Edit(key, f"drop {key}={value} from its nodeSelector", partial(_unselect, key))
+            text = f"drop {key}={value} from its nodeSelector"
+            yield Edit(("nodeSelector", key), text, partial(_without_selector, key=key))
+    terms = pod.affinity.node_required
     if terms and not any(term.matches(node) for term in terms):
-        text = "drop its required node affinity"
-        yield Edit(text, text, lambda p: replace(p, affinity=replace(p.affinity, node_required=None)))
+        yield Edit(("nodeAffinity",), "drop its required node affinity", _without_node_affinity)
 
 
-def _no_host_ports(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    def unexposed(container: Container) -> Container:
-        return replace(container, ports=tuple(replace(port, host_port=0) for port in container.ports))
+def _without_selector(pod: Pod, key: str) -> Pod:
+    selector = dict(pod.node_selector)
+    del selector[key]
+    return changed(pod, node_selector=selector)
 
+
+def _without_node_affinity(pod: Pod) -> Pod:
+    return changed(pod, affinity=replace(pod.affinity, node_required=None))
+
+
+# Host ports
+
+
+def _no_host_ports(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
     text = "stop using the host's network" if pod.host_network else "drop its hostPort"
-    yield Edit(text, text, lambda p: replace(each_container(p, unexposed), host_network=False))
+    yield Edit(("ports",), text, _without_host_ports)
 
 
-def _softer_affinity(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    kind, words = ("anti", "anti-affinity") if "anti-affinity" in reason else ("pod", "pod affinity")
+def _without_host_ports(pod: Pod) -> Pod:
+    def unexposed(container: Container) -> Container:
+        ports = tuple(replace(port, host_port=0) for port in container.ports)
+        return replace(container, ports=ports)
 
-    def make(p: Pod) -> Pod:
-        softened = tuple(replace(term, weight=100) for term in getattr(p.affinity, f"{kind}_required"))
-        fields = {f"{kind}_required": (), f"{kind}_preferred": getattr(p.affinity, f"{kind}_preferred") + softened}
-        return replace(p, affinity=replace(p.affinity, **fields))
-
-    if "existing" not in reason:
-        yield Edit(words, f"make its required {words} a preferred one", make)
+    return changed(each_container(pod, unexposed), host_network=False)
 
 
-def _softer_spread(pod: Pod, nodes: Snapshot, index: int, reason: str) -> Iterator[Edit]:
-    soft = tuple(replace(c, when_unsatisfiable="ScheduleAnyway", min_domains=None) for c in pod.spread)
-    yield Edit("spread", "set whenUnsatisfiable to ScheduleAnyway", lambda p: replace(p, spread=soft))
+# Other pods
 
 
-_EDITORS: dict[str, Callable[[Pod, Snapshot, int, str], Iterator[Edit]]] = {
-    "NodeResourcesFit": _smaller,
-    "TaintToleration": _tolerations,
-    "NodeUnschedulable": _tolerations,
-    "NodeAffinity": _wider_choice,
-    "NodeAffinity (names)": _wider_choice,
-    "NodePorts": _no_host_ports,
-    "InterPodAffinity": _softer_affinity,
-    "PodTopologySpread": _softer_spread,
+def _softer_affinity(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    yield Edit(("podAffinity",), "make its required pod affinity a preferred one", _only_preferring_company)
+
+
+def _only_preferring_company(pod: Pod) -> Pod:
+    preferred = pod.affinity.pod_preferred + _as_preferred(pod.affinity.pod_required)
+    return changed(pod, affinity=replace(pod.affinity, pod_required=(), pod_preferred=preferred))
+
+
+def _softer_anti_affinity(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    yield Edit(("podAntiAffinity",), "make its required anti-affinity a preferred one", _only_preferring_distance)
+
+
+def _only_preferring_distance(pod: Pod) -> Pod:
+    preferred = pod.affinity.anti_preferred + _as_preferred(pod.affinity.anti_required)
+    return changed(pod, affinity=replace(pod.affinity, anti_required=(), anti_preferred=preferred))
+
+
+def _as_preferred(required: tuple[PodTerm, ...]) -> tuple[PodTerm, ...]:
+    """With the highest weight that there is."""
+    return tuple(replace(term, weight=100) for term in required)
+
+
+def _softer_spread(pod: Pod, nodes: Snapshot, index: int, refusal: Refusal) -> Iterator[Edit]:
+    yield Edit(("topologySpreadConstraints",), "set whenUnsatisfiable to ScheduleAnyway", _only_preferring_spread)
+
+
+def _only_preferring_spread(pod: Pod) -> Pod:
+    soft = [replace(constraint, when_unsatisfiable="ScheduleAnyway", min_domains=None) for constraint in pod.spread]
+    return changed(pod, spread=tuple(soft))
+
+
+_EDITORS: dict[Obstacle, Callable[[Pod, Snapshot, int, Refusal], Iterator[Edit]]] = {
+    Obstacle.RESOURCE: _smaller_request,
+    Obstacle.TAINT: _tolerations,
+    Obstacle.CORDON: _tolerations,
+    Obstacle.NODE_CHOICE: _wider_choice,
+    Obstacle.HOST_PORT: _no_host_ports,
+    Obstacle.POD_AFFINITY: _softer_affinity,
+    Obstacle.POD_ANTI_AFFINITY: _softer_anti_affinity,
+    Obstacle.SPREAD: _softer_spread,
 }

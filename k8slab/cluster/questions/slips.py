@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from k8slab.cluster.api import active
-from k8slab.cluster.controllers import deployment
+from k8slab.cluster.api import Api, active
+from k8slab.cluster.controllers import deployment as rollouts
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.qos.classes import BURSTABLE, pairs, qos
-from k8slab.objects.meta import Object
-from k8slab.objects.pod import Pod
+from k8slab.objects.meta import Object, changed
+from k8slab.objects.node import Node
+from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import Mi, about, amounts
 from k8slab.objects.workload import Deployment
 from k8slab.support.results import Result
@@ -19,71 +20,121 @@ from k8slab.support.results import Result
 
 @dataclass(frozen=True)
 class Slip:
-    where: str
+    where: str  # such as `Deployment shop/cart`
     kind: str
     text: str
 
 
 @dataclass(frozen=True)
 class Slips(Result):
+    """Likely mistakes.
+
+    Attributes:
+        items: Each has `where`, `kind` and `text`.
+    """
+
     items: tuple[Slip, ...]
 
     def __str__(self) -> str:
-        return "\n".join(f"{slip.where}: {slip.text}" for slip in self.items) or "Nothing looks like a slip."
+        if not self.items:
+            return "Nothing looks like a slip."
+        return "\n".join(f"{slip.where}: {slip.text}" for slip in self.items)
 
 
 def slips(scheduler: Scheduler) -> Slips:
-    api, nodes = scheduler.api, scheduler.nodes
-    samples: dict[str, Pod] = {}  # one pod for each workload
-    for pod in filter(active, api.pods.values()):
-        top: Object = pod
-        for _ in range(2):
-            top = owner_of(api, top) or top
-        name = (
-            f"{top.owner.kind} {top.namespace}/{top.owner.name}"
-            if top.owner and not pod.static
-            else f"{top.kind} {top.key}"
-        )
-        samples.setdefault(name.replace(" default/", " "), pod)
-    biggest = {r: max((node.capacity.get(r, 0) for node in nodes.nodes), default=0) for r in ("cpu", "memory")}
-    found = [Slip(name, *slip) for name, pod in samples.items() for slip in _in_pod(pod, biggest)]
-    found += [slip for each in api.objects.all(Deployment) for slip in _stuck_rollout(each, scheduler)]
-    return Slips(tuple(found))
-
-
-def _in_pod(pod: Pod, biggest: dict[str, int]) -> Iterator[tuple[str, str]]:
-    for container in pod.all_containers:
-        for side, values in (("request", container.requests), ("limit", container.limits)):
-            if (memory := values.get("memory")) and memory.value < Mi:
-                size = f"{memory.nanos / 1e9:g} bytes"
-                yield (
-                    "tiny memory",
-                    f"container {container.name} has a memory {side} of {memory}, which is {size}. Was Mi meant?",
-                )
-                break
-        for resource, limit in amounts(container.limits).items():
-            if 0 < biggest.get(resource, 0) < limit:
-                sizes = f"{about(resource, limit)}, and the biggest node has {about(resource, biggest[resource])}"
-                yield "limit above every node", f"container {container.name} has a {resource} limit of {sizes}."
-    loose = {pair.owner: pair for pair in reversed(list(pairs(pod))) if not pair.pinned}
-    if qos(pod) == BURSTABLE and len(loose) == 1 and len(pod.all_containers) > 1 and pod.resources is None:
-        yield "nearly Guaranteed", f"it is Burstable only because {next(iter(loose.values()))}."
-
-
-def _stuck_rollout(found: Deployment, scheduler: Scheduler) -> Iterator[Slip]:
-    """If no old pod may go first, a rollout needs room for one more."""
+    """Look at one pod of each workload, and then at each Deployment's next rollout."""
     api = scheduler.api
-    new, old = deployment.replica_sets(api, found)
-    pods = [pod for each in (new, *old) if each for pod in api.owned_by(each) if active(pod)]
-    if (
-        found.strategy == "RollingUpdate"
-        and pods
-        and not deployment.margins(found)[1]
-        and any(p.node_name for p in pods)
-    ):
-        sample = next((pod for pod in pods if not pod.node_name), pods[0])
-        extra = replace(unbound(sample), name=f"{sample.name}+", labels={**sample.labels, deployment.HASH: "next"})
-        decision = scheduler.ask(extra)
-        if not decision.node and not decision.victims:
-            why = decision.message.partition(" no new claims")[0]
-            yield Slip(f"Deployment {found.title}", "stuck rollout", f"a rollout needs one extra pod first, and {why}")
+    biggest = _biggest_capacity(scheduler.nodes.nodes)
+    samples: dict[str, Pod] = {}
+    for pod in api.pods.values():
+        if active(pod):
+            samples.setdefault(_written_as(pod, api), pod)
+
+    items: list[Slip] = []
+    for where, pod in samples.items():
+        for container in pod.all_containers:
+            items += _tiny_memory(where, container)
+            items += _limits_above_every_node(where, container, biggest)
+        items += _nearly_guaranteed(where, pod)
+    for deployment in api.objects.all(Deployment):
+        items += _stuck_rollout(deployment, scheduler)
+    return Slips(tuple(items))
+
+
+def _biggest_capacity(nodes: list[Node]) -> dict[str, int]:
+    biggest = {}
+    for resource in ("cpu", "memory"):
+        sizes = [node.capacity.get(resource, 0) for node in nodes]
+        biggest[resource] = max(sizes, default=0)
+    return biggest
+
+
+def _written_as(pod: Pod, api: Api) -> str:
+    """The kind and name of what a person wrote to get this pod: its topmost owner, or the pod itself."""
+    top: Object = pod
+    for _ in range(2):  # from a pod to its ReplicaSet, and on to the Deployment
+        owner = owner_of(api, top)
+        if owner is not None:
+            top = owner
+    if top.owner is None or pod.static:  # a static pod's owner is only its node
+        return f"{top.kind} {top.title}"
+    absent_owner = Object(name=top.owner.name, namespace=top.namespace)  # the input names it, but does not hold it
+    return f"{top.owner.kind} {absent_owner.title}"
+
+
+def _tiny_memory(where: str, container: Container) -> Iterator[Slip]:
+    """`128m` is a fraction of a byte. It is said once, even if the limit repeats it."""
+    for side, quantities in (("request", container.requests), ("limit", container.limits)):
+        memory = quantities.get("memory")
+        if memory and memory.value < Mi:
+            size = f"{memory.nanos / 1e9:g} bytes"
+            text = f"container {container.name} has a memory {side} of {memory}, which is {size}. Was Mi meant?"
+            yield Slip(where, "tiny memory", text)
+            return
+
+
+def _limits_above_every_node(where: str, container: Container, biggest: dict[str, int]) -> Iterator[Slip]:
+    for resource, limit in amounts(container.limits).items():
+        capacity = biggest.get(resource, 0)
+        if 0 < capacity < limit:
+            its_limit = f"container {container.name} has a {resource} limit of {about(resource, limit)}"
+            text = f"{its_limit}, and the biggest node has {about(resource, capacity)}."
+            yield Slip(where, "limit above every node", text)
+
+
+def _nearly_guaranteed(where: str, pod: Pod) -> Iterator[Slip]:
+    """Of several containers, just one keeps the pod from being Guaranteed."""
+    if qos(pod) != BURSTABLE or len(pod.all_containers) < 2 or pod.resources is not None:
+        return
+    loose = [pair for pair in pairs(pod) if not pair.pinned]
+    culprits = {pair.owner for pair in loose}
+    if len(culprits) == 1:
+        yield Slip(where, "nearly Guaranteed", f"it is Burstable only because {loose[0]}.")
+
+
+def _stuck_rollout(deployment: Deployment, scheduler: Scheduler) -> Iterator[Slip]:
+    """If no old pod may go first, a rollout needs room for one more."""
+    pods = _active_pods(deployment, scheduler.api)
+    if deployment.strategy != "RollingUpdate" or not any(pod.node_name for pod in pods):
+        return
+    _, may_be_unavailable = rollouts.margins(deployment)
+    if may_be_unavailable > 0:
+        return
+
+    pending = [pod for pod in pods if not pod.node_name]
+    sample = pending[0] if pending else pods[0]  # one that waits may be the rollout's own
+    next_labels = {**sample.labels, rollouts.HASH: "next"}
+    extra = changed(unbound(sample), name=f"{sample.name}+", labels=next_labels)
+    decision = scheduler.ask(extra)
+    if decision.node is None and not decision.victims:
+        text = f"a rollout needs one extra pod first, and {decision.why_no_node}"
+        yield Slip(f"Deployment {deployment.title}", "stuck rollout", text)
+
+
+def _active_pods(deployment: Deployment, api: Api) -> list[Pod]:
+    newest, older = rollouts.replica_sets(api, deployment)
+    pods = []
+    for replica_set in (newest, *older):
+        if replica_set is not None:
+            pods += [pod for pod in api.owned_by(replica_set) if active(pod)]
+    return pods

@@ -9,59 +9,86 @@ from numbers import Real
 import numpy as np
 
 from k8slab.core.scheduler.plugin import Filter, Refusal, Score
-from k8slab.core.scheduler.snapshot import Column, Snapshot
+from k8slab.core.scheduler.snapshot import Column, Snapshot, offered_by
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Amounts
 from k8slab.objects.selectors import Labels
 from k8slab.support.errors import Fault, InputError
+from k8slab.support.results import counted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class NodeInfo:
-    """One node, as a plugin sees it. Amounts are in millicores and bytes."""
+    """One node, as a learner's plugin sees it. Amounts are in millicores and bytes.
+
+    Attributes:
+        name: The node's name.
+        labels: Its labels.
+        allocatable: How much of each resource it offers to pods.
+        requested: How much of each the pods that are there have requested, without the new one.
+        pods: The pods that are there.
+    """
 
     name: str
     labels: Labels
     allocatable: Amounts
-    requested: Amounts  # by the pods that are there, without the new one
+    requested: Amounts
     pods: tuple[Pod, ...]
 
+    def __repr__(self) -> str:
+        return f"<NodeInfo {self.name}, with {counted(len(self.pods), 'pod')}>"
 
-def _info(nodes: Snapshot, index: int) -> NodeInfo:
+
+Rule = Callable[[Pod, NodeInfo], object]
+
+
+def node_info(nodes: Snapshot, index: int) -> NodeInfo:
     node = nodes.nodes[index]
-    allocatable = node.allocatable or node.capacity
+    allocatable = offered_by(node)
     requested = {resource: int(nodes.requested[resource][index]) for resource in allocatable}
-    return NodeInfo(node.name, node.labels, allocatable, requested, tuple(nodes.pods[index].values()))
+    pods = tuple(nodes.pods[index].values())
+    return NodeInfo(node.name, node.labels, allocatable, requested, pods)
 
 
-def own_filter(name: str, rule: Callable[[Pod, NodeInfo], object]) -> Filter:
+def own_filter(name: str, rule: Rule) -> Filter:
     """`rule(pod, node)` gives True to accept the node; False, or a reason in words, to refuse it."""
 
     def run(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
-        reasons = []
+        refused_for: dict[str, list[int]] = {}
         for index in range(len(nodes)):
-            verdict = rule(pod, _info(nodes, index))
-            if not isinstance(verdict, bool | np.bool_ | str) or verdict == "":
-                cause = f"the filter {name} gave {verdict!r} for {nodes.names[index]}"
-                raise InputError(Fault(cause, "Return True, False, or a reason in words."))
-            reasons.append(verdict if isinstance(verdict, str) else "" if verdict else f"node(s) failed {name}")
-        for reason in dict.fromkeys(filter(None, reasons)):
-            yield Refusal(np.array([each == reason for each in reasons]), reason)
+            node = node_info(nodes, index)
+            reason = _as_reason(rule(pod, node), name, node)
+            if reason is not None:
+                refused_for.setdefault(reason, []).append(index)
+        for reason, indexes in refused_for.items():
+            yield Refusal(nodes.only(indexes), reason)
 
-    return Filter(name, run)
+    return Filter(name, run, own_rule=rule)
 
 
-def own_score(name: str, rule: Callable[[Pod, NodeInfo], object]) -> Score:
+def _as_reason(verdict: object, filter_name: str, node: NodeInfo) -> str | None:
+    """Why the node is refused, or None if it is accepted."""
+    if isinstance(verdict, bool | np.bool_):
+        return None if verdict else f"node(s) failed {filter_name}"
+    if isinstance(verdict, str) and verdict != "":
+        return verdict
+    cause = f"the filter {filter_name} gave {verdict!r} for {node.name}"
+    raise InputError(Fault(cause, "Return True, False, or a reason in words."))
+
+
+def own_score(name: str, rule: Rule) -> Score:
     """`rule(pod, node)` gives a number from 0 to the release's top score. It is rounded down."""
 
     def run(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
-        scores, top = [], nodes.release.max_score
+        top = nodes.release.max_score
+        scores = []
         for index in fits.tolist():
-            score = rule(pod, _info(nodes, index))
+            node = node_info(nodes, index)
+            score = rule(pod, node)
             if not isinstance(score, Real) or not 0 <= float(score) <= top:
-                cause = f"the score {name} gave {score!r} for {nodes.names[index]}"
+                cause = f"the score {name} gave {score!r} for {node.name}"
                 raise InputError(Fault(cause, f"Return a number from 0 to {top}."))
             scores.append(int(float(score)))
         return np.array(scores, dtype=np.int64)
 
-    return Score(name, run)
+    return Score(name, run, own_rule=rule)

@@ -1,4 +1,4 @@
-"""The scheduling cycle: filter, score, choose; and if nothing fits, preempt. Upstream: schedulePod."""
+"""The scheduling cycle: filter, score, choose; and if nothing fits, preempt."""
 
 from __future__ import annotations
 
@@ -11,75 +11,112 @@ from k8slab.core.scheduler.filtering import Filtering, filter_nodes, unavailable
 from k8slab.core.scheduler.preemption import preempt
 from k8slab.core.scheduler.profile import Profile
 from k8slab.core.scheduler.snapshot import Column, Mask, Snapshot
+from k8slab.core.scheduler.topology import search_order
 from k8slab.objects.pod import Pod
 from k8slab.support.dice import Dice
 
 GATED = "Scheduling is blocked due to non-empty scheduling gates"
+NO_NODES = "no nodes available to schedule pods"
+NO_CLAIMS_TO_FREE = " no new claims to deallocate"
 
 
 def schedule(pod: Pod, nodes: Snapshot, profile: Profile, seed: int = 0) -> Decision:
-    """One attempt for one pod. It changes nothing."""
-    if pod.gates or not nodes:
-        nowhere = Filtering(profile.release, {}, nodes.everywhere(False))
-        message = GATED if pod.gates else "no nodes available to schedule pods"
-        return Decision(pod, profile, nodes.names, nowhere, nodes.zeros()[:0], 0, message=message)
+    """One attempt for one pod: filter, score and choose. It changes nothing. Upstream: schedulePod."""
+    if pod.gates:
+        return _not_tried(pod, nodes, profile, GATED)
+    if len(nodes) == 0:
+        return _not_tried(pod, nodes, profile, NO_NODES)
     dice = Dice(seed, pod.key)
+
     filtering = filter_nodes(pod, nodes, profile)
     fits, searched = search(pod, nodes, filtering.fits, profile.percentage)
     if len(fits) == 0:
-        return _pending(Decision(pod, profile, nodes.names, filtering, fits, searched), nodes, dice)
-    scored = score_nodes(pod, nodes, profile, fits) if len(fits) > 1 else ()
-    winner = pick(fits, sum((each.weighted for each in scored), 0 * fits), dice)
-    return Decision(pod, profile, nodes.names, filtering, fits, searched, scored, nodes.names[winner])
+        unplaced = Decision(pod, profile, nodes.names, filtering, fits, searched)
+        return _pending(unplaced, nodes, dice)
+
+    scored: tuple[Scored, ...] = ()
+    if len(fits) > 1:  # with one feasible node there is nothing to choose
+        scored = score_nodes(pod, nodes, profile, fits)
+    totals = np.zeros(len(fits), dtype=np.int64)
+    for plugin in scored:
+        totals += plugin.weighted
+
+    winner = pick(fits, totals, dice)
+    return Decision(pod, profile, nodes.names, filtering, fits, searched, scored, node=nodes.names[winner])
+
+
+def nodes_to_find(total: int, percentage: int = 0) -> int:
+    """How many feasible nodes are enough. Upstream: numFeasibleNodesToFind.
+
+    A small cluster is searched to the end. A bigger one is searched for a percentage of its nodes, but at least 100.
+    """
+    if total < 100:
+        return total
+    if percentage == 0:  # not configured: 50%, less one point for every 125 nodes, down to 5%
+        percentage = max(50 - total // 125, 5)
+    return max(total * percentage // 100, 100)
+
+
+def search(pod: Pod, nodes: Snapshot, passes: Mask, percentage: int) -> tuple[Column, int]:
+    """The feasible nodes that get scored, and how many nodes were looked at. Upstream: findNodesThatFitPod.
+
+    A node that the pod is nominated to is tried first. Otherwise the search goes on from where the last one ended,
+    until it has enough.
+    """
+    nominated = nodes.position.get(pod.nominated_node)
+    if nominated is not None and passes[nominated] and nodes.release.tries_nominated_first:
+        return np.array([nominated], dtype=np.int64), 1
+
+    enough = nodes_to_find(len(nodes), percentage)
+    if np.count_nonzero(passes) <= enough:
+        return np.flatnonzero(passes), len(nodes)
+
+    order = search_order(nodes, nodes.next_start)
+    (turns_that_pass,) = passes[order].nonzero()
+    fits = order[turns_that_pass[:enough]]
+    fits.sort()
+    searched = int(turns_that_pass[enough])  # the search ends on finding one too many
+    return fits, searched
+
+
+def score_nodes(pod: Pod, nodes: Snapshot, profile: Profile, fits: Column) -> tuple[Scored, ...]:
+    """Each plugin gives raw scores, and brings them into the release's range. Upstream: RunScorePlugins."""
+    scored = []
+    for plugin in profile.scores:
+        raw = plugin.run(pod, nodes, fits)
+        if raw is None:  # it has nothing to say about this pod
+            continue
+        normalised = plugin.normalise(raw, nodes.release.max_score)
+        scored.append(Scored(plugin.name, plugin.weight, raw, normalised))
+    return tuple(scored)
 
 
 def pick(fits: Column, totals: Column, dice: Dice) -> int:
     """The highest total wins, and chance breaks a tie. Upstream: selectHost."""
-    best = fits[totals == totals[totals.argmax()]]
-    return int(best[dice.below(len(best))])
+    highest = totals[totals.argmax()]  # quicker than totals.max(), and this runs for every pod
+    tied = fits[totals == highest]
+    return int(tied[dice.below(len(tied))])
 
 
-def score_nodes(pod: Pod, nodes: Snapshot, profile: Profile, fits: Column) -> tuple[Scored, ...]:
-    """Each plugin gives raw scores, and brings them into the release's range."""
-    scored = []
-    for plugin in profile.scores:
-        raw = plugin.run(pod, nodes, fits)
-        if raw is not None:
-            scored.append(Scored(plugin.name, plugin.weight, raw, plugin.normalise(raw, nodes.release.max_score)))
-    return tuple(scored)
-
-
-def nodes_to_find(total: int, percentage: int = 0) -> int:
-    """How many feasible nodes are enough. Upstream: numFeasibleNodesToFind."""
-    if total < 100:
-        return total
-    percentage = percentage or max(50 - total // 125, 5)
-    return max(total * percentage // 100, 100)
-
-
-def search(pod: Pod, nodes: Snapshot, fits: Mask, percentage: int) -> tuple[Column, int]:
-    """The feasible nodes that get scored, and how many nodes were looked at to find them."""
-    nominated = nodes.position.get(pod.nominated_node)
-    if nominated is not None and fits[nominated] and nodes.release.tries_nominated_first:
-        return np.array([nominated], dtype=np.int64), 1
-    enough = nodes_to_find(len(nodes), percentage)
-    if np.count_nonzero(fits) <= enough:
-        return np.flatnonzero(fits), len(nodes)
-    order = nodes.search_order()[nodes.next_start :][: len(nodes)]
-    (hits,) = fits[order].nonzero()
-    found = order[hits[:enough]]
-    found.sort()
-    return found, int(hits[enough])  # the search ends on finding one too many
+def _not_tried(pod: Pod, nodes: Snapshot, profile: Profile, why: str) -> Decision:
+    filtering = Filtering(profile.release, refusals={}, fits=nodes.everywhere(False))
+    none = np.array([], dtype=np.int64)
+    return Decision(pod, profile, nodes.names, filtering, none, searched=0, why_no_node=why)
 
 
 def _pending(decision: Decision, nodes: Snapshot, dice: Dice) -> Decision:
-    filtering, profile = decision.filtering, decision.profile
-    if fault := filtering.pods_own_fault():
-        return replace(decision, message=fault)
-    message = unavailable(len(nodes), filtering.counts())
-    if not profile.preempts:
-        return replace(decision, message=message + profile.release.wording["no preemption"].partition(",")[0])
-    preemption = preempt(decision.pod, nodes, profile, filtering, dice)
+    """No node fits. Say why, and see whether removing other pods would help."""
+    filtering = decision.filtering
+    own_fault = filtering.pods_own_fault()
+    if own_fault:
+        return replace(decision, why_no_node=own_fault)
+
+    decision = replace(decision, why_no_node=unavailable(len(nodes), filtering.counts()))
+    remedy_wording = decision.profile.release.wording["no preemption"]  # empty if the release reports no remedies
+    if not decision.profile.preempts:
+        return replace(decision, why_no_remedy=NO_CLAIMS_TO_FREE if remedy_wording else "")
+
+    preemption = preempt(decision.pod, nodes, decision.profile, filtering, dice)
     if preemption.node is None:
-        message += profile.release.wording["no preemption"].format(why=preemption.why_not)
-    return replace(decision, message=message, preemption=preemption)
+        decision = replace(decision, why_no_remedy=remedy_wording.format(why=preemption.why_not))
+    return replace(decision, preemption=preemption)

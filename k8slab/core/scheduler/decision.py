@@ -15,6 +15,8 @@ from k8slab.core.scheduler.snapshot import Column
 from k8slab.objects.pod import Pod
 from k8slab.support.results import Result, counted, listed
 
+_MOST_NAMED = 4  # of the other nodes in a tie
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -32,7 +34,20 @@ class Scored:
 
 @dataclass(frozen=True, eq=False)
 class Decision(Result):
-    """`node` is where the pod goes. If it is None, `message` says why, and `preemption` what could be done."""
+    """Where a pod goes, and why.
+
+    Attributes:
+        node: The name of the node that the pod goes to, or None if it stays Pending.
+        feasible: The nodes that pass every filter. In a big cluster, those that the search came upon.
+        scores: For each feasible node, each plugin's weighted score.
+        totals: For each feasible node, the sum of those.
+        best: The nodes that are tied at the top.
+        reasons: For each refused node, why.
+        message: Why the pod stays Pending, in the scheduler's own words. Empty if it has a node.
+        victims: The pods that would be preempted to make room for it.
+        preemption: The attempt to make room, or None if there was none.
+        steps: That attempt, one step at a time.
+    """
 
     pod: Pod
     profile: Profile
@@ -42,8 +57,13 @@ class Decision(Result):
     searched: int  # how many nodes it had looked at by then
     scored: tuple[Scored, ...] = ()
     node: str | None = None
-    message: str = ""
+    why_no_node: str = ""  # the first part of the message: what stands in the way
+    why_no_remedy: str = ""  # the second part: why preemption does not help
     preemption: Preemption | None = None
+
+    @property
+    def message(self) -> str:
+        return self.why_no_node + self.why_no_remedy
 
     @property
     def feasible(self) -> list[str]:
@@ -52,8 +72,12 @@ class Decision(Result):
     @property
     def scores(self) -> dict[str, dict[str, int]]:
         """Node -> plugin -> weighted score. With one feasible node, nothing is scored."""
-        columns = {each.name: each.weighted.tolist() for each in self.scored}
-        return {node: {name: column[i] for name, column in columns.items()} for i, node in enumerate(self.feasible)}
+        feasible = self.feasible
+        scores: dict[str, dict[str, int]] = {node: {} for node in feasible}
+        for plugin in self.scored:
+            for node, points in zip(feasible, plugin.weighted.tolist(), strict=True):
+                scores[node][plugin.name] = points
+        return scores
 
     @property
     def totals(self) -> dict[str, int]:
@@ -69,32 +93,48 @@ class Decision(Result):
     @property
     def reasons(self) -> dict[str, list[str]]:
         """Why each refused node was refused."""
-        reasons: dict[str, dict[str, None]] = {self.names[i]: {} for i in np.flatnonzero(~self.filtering.fits)}
+        refused = np.flatnonzero(~self.filtering.fits)
+        reasons: dict[str, list[str]] = {self.names[index]: [] for index in refused}
         for _, refusal in self.filtering.reported():
             for index in np.flatnonzero(refusal.nodes):
-                reasons[self.names[index]][refusal.reason] = None
-        return {node: list(found) for node, found in reasons.items()}
+                so_far = reasons[self.names[index]]
+                if refusal.reason not in so_far:
+                    so_far.append(refusal.reason)
+        return reasons
 
     @property
     def victims(self) -> list[str]:
-        return [victim.title for victim in self.preemption.victims] if self.preemption else []
+        if self.preemption is None:
+            return []
+        return [victim.title for victim in self.preemption.victims]
 
     @property
     def steps(self) -> list[Step]:
         """The preemption, one step at a time. Empty if none was tried."""
-        return list(replay.steps(self.preemption)) if self.preemption else []
+        if self.preemption is None:
+            return []
+        return list(replay.steps(self.preemption))
 
     def __str__(self) -> str:
-        if self.node is None:
-            more = f"\n{self.preemption}" if self.victims else ""
-            return f"{self.pod.title} stays Pending: {self.message}{more}"
-        text = f"{self.pod.title} goes to {self.node}."
+        if self.node is not None:
+            return " ".join(self._why_there(self.node))
+        lines = [f"{self.pod.title} stays Pending: {self.message}"]
+        if self.victims:
+            lines.append(str(self.preemption))
+        return "\n".join(lines)
+
+    def _why_there(self, winner: str) -> list[str]:
+        sentences = [f"{self.pod.title} goes to {winner}."]
         if self.searched < len(self.names):
-            text += f" The search stopped after {self.searched} of {len(self.names)} nodes."
-        if len(self.found) == 1:
-            return f"{text} It is the only feasible node, so nothing is scored."
-        text += f" Of {counted(len(self.found), 'feasible node')}, it has the top score, {self.totals[self.node]}."
-        if tied := [node for node in self.best if node != self.node]:
-            others = listed(tied) if len(tied) < 5 else counted(len(tied), "other node")
-            text += f" It is tied with {others}, and chance decides."
-        return text
+            sentences.append(f"The search stopped after {self.searched} of {len(self.names)} nodes.")
+        feasible_count = len(self.feasible)
+        if feasible_count == 1:
+            sentences.append("It is the only feasible node, so nothing is scored.")
+            return sentences
+
+        sentences.append(f"Of {counted(feasible_count, 'feasible node')}, it has the top score, {self.totals[winner]}.")
+        tied = [node for node in self.best if node != winner]
+        if tied:
+            rivals = listed(tied) if len(tied) <= _MOST_NAMED else counted(len(tied), "other node")
+            sentences.append(f"It is tied with {rivals}, and chance decides.")
+        return sentences

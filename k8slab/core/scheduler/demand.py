@@ -12,7 +12,7 @@ from k8slab.objects.release import Release
 
 # Scoring pretends that a container with no request asks for this, so that such pods spread out too.
 STAND_IN = {"cpu": Quantity.parse("100m"), "memory": Quantity.parse("200Mi")}
-_CAP = 2**55  # more than any node has, and safe to multiply by 100 in 64 bits
+_TOO_MUCH = 2**55 + 1  # more than any node has, and safe to multiply by 100 in 64 bits
 
 
 @dataclass(frozen=True)
@@ -24,23 +24,48 @@ class Demand:
 
 
 def demand(pod: Pod, release: Release) -> Demand:
+    """What a pod asks for and what it then holds, first as stated and then with stand-ins."""
     if release.rounds_each_container:
-        pod = changed(pod, containers=tuple(map(_rounded, pod.containers)))
-    settled = pod if release.counts_started_init else changed(pod, init_containers=())
-    asked = _total(pod, {})
-    held = asked if settled is pod else _total(settled, {})
-    if pod.resources and pod.resources.requests:  # a pod-level request is scored only once the pod is bound
-        missing = {resource: extra for resource, extra in STAND_IN.items() if resource not in held}
-        return Demand(asked, _total(changed(pod, resources=None), STAND_IN), held, _total(pod, missing))
-    padded = _total(settled, STAND_IN)
-    return Demand(asked, padded, held, padded)
+        rounded = tuple(_with_whole_requests(container) for container in pod.containers)
+        pod = changed(pod, containers=rounded)
+
+    asked = _total(pod, stand_ins={})
+    if release.counts_started_init:
+        bound_pod = pod
+        held = asked
+    else:
+        bound_pod = changed(pod, init_containers=())
+        held = _total(bound_pod, stand_ins={})
+
+    if pod.resources is None or not pod.resources.requests:
+        padded = _total(bound_pod, STAND_IN)
+        return Demand(asked, padded, held, padded)
+
+    # A pod-level request is scored only once the pod is bound. Until then, its containers are.
+    asked_padded = _total(changed(pod, resources=None), STAND_IN)
+    unstated = {resource: quantity for resource, quantity in STAND_IN.items() if resource not in held}
+    held_padded = _total(pod, unstated)
+    return Demand(asked, asked_padded, held, held_padded)
 
 
-def _total(pod: Pod, stand_in: Quantities) -> Amounts:
-    total = amounts(pod_requests(pod, lambda container: {**stand_in, **container.requests}))
-    return {resource: min(number, _CAP + 1) for resource, number in total.items()}
+def demand_inputs(pod: Pod) -> tuple[object, ...]:
+    """All that `demand` reads. Two pods that agree on this have the same demand."""
+    requests = [container.requests for container in pod.containers]
+    return requests, pod.init_containers, pod.resources, pod.overhead
 
 
-def _rounded(container: Container) -> Container:
-    whole = {r: Quantity.parse(spell(r, amount(r, quantity))) for r, quantity in container.requests.items()}
-    return replace(container, requests=whole)
+def _total(pod: Pod, stand_ins: Quantities) -> Amounts:
+    def requests_of(container: Container) -> Quantities:
+        return {**stand_ins, **container.requests}
+
+    total = amounts(pod_requests(pod, requests_of))
+    return {resource: min(number, _TOO_MUCH) for resource, number in total.items()}
+
+
+def _with_whole_requests(container: Container) -> Container:
+    """Each request, rounded up to whole millicores or bytes."""
+    requests = {}
+    for resource, quantity in container.requests.items():
+        whole = amount(resource, quantity)
+        requests[resource] = Quantity.parse(spell(resource, whole))
+    return replace(container, requests=requests)

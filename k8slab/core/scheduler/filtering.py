@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from k8slab.core.scheduler.plugin import Refusal
-from k8slab.core.scheduler.plugins.volume_binding import UNBOUND
+from k8slab.core.scheduler.plugin import Obstacle, Refusal
 from k8slab.core.scheduler.profile import Profile
 from k8slab.core.scheduler.snapshot import Mask, Snapshot
 from k8slab.objects.pod import Pod
@@ -25,53 +24,70 @@ class Filtering:
     fits: Mask
 
     def reported(self) -> Iterator[tuple[str, Refusal]]:
-        """Each refusal, cut down to the nodes that no earlier filter has refused."""
-        before = refused = np.zeros_like(self.fits)
-        together, previous = self.release.reported_together, ""
+        """Each refusal with its filter's name, cut down to the nodes that no earlier filter has refused."""
+        together = self.release.reported_together
+        refused_so_far = np.zeros_like(self.fits)
+        never_asked = refused_so_far
+        previous = ""
         for name, refusals in self.refusals.items():
-            if not {name, previous} <= together:
-                before = refused
+            shares_a_turn = name in together and previous in together
+            if not shares_a_turn:
+                never_asked = refused_so_far
             for refusal in refusals:
-                yield name, refusal._replace(nodes=refusal.nodes & ~before)
-                refused = refused | refusal.nodes
+                yield name, refusal.moved_to(refusal.nodes & ~never_asked)
+                refused_so_far = refused_so_far | refusal.nodes
             previous = name
 
     def reasons(self, index: int) -> list[str]:
-        return list(dict.fromkeys(refusal.reason for _, refusal in self.reported() if refusal.nodes[index]))
+        """What is reported about one node."""
+        reasons = []
+        for _, refusal in self.reported():
+            if refusal.nodes[index] and refusal.reason not in reasons:
+                reasons.append(refusal.reason)
+        return reasons
 
     def hopeless(self) -> Mask:
         """Where removing pods could not help."""
-        mask = np.zeros_like(self.fits)
+        hopeless = np.zeros_like(self.fits)
         for _, refusal in self.reported():
-            mask |= refusal.nodes & refusal.hopeless
-        return mask
+            hopeless |= refusal.nodes & refusal.hopeless
+        return hopeless
 
     def counts(self) -> Counter[str]:
-        masks: dict[str, Mask] = {}
+        """How many nodes report each reason."""
+        reporting: dict[str, Mask] = {}
         for _, refusal in self.reported():
-            masks[refusal.reason] = masks.get(refusal.reason, False) | refusal.nodes
-        return +Counter({reason: int(mask.sum()) for reason, mask in masks.items()})
+            if refusal.reason in reporting:
+                reporting[refusal.reason] |= refusal.nodes
+            else:
+                reporting[refusal.reason] = refusal.nodes
+        return Counter({reason: int(np.count_nonzero(mask)) for reason, mask in reporting.items() if mask.any()})
 
     def pods_own_fault(self) -> str:
-        """The whole message, if the fault is the pod's and not the nodes'."""
+        """The whole message, if the fault is the pod's and not the nodes'. Otherwise it is empty."""
         for _, refusal in self.reported():
             if not refusal.whole_pod:
                 continue
-            if refusal.reason != UNBOUND or self.release.checks_claims_first:
+            met_on_each_node = refusal.obstacle is Obstacle.UNBOUND_CLAIM and not self.release.checks_claims_first
+            if not met_on_each_node:
                 return self.release.wording["whole pod"].format(nodes=len(self.fits), reason=refusal.reason)
-            if times := int(refusal.nodes.sum()):  # 1.16 finds this on each node that gets so far
-                return UNBOUND + f" (repeated {times} times)" * (times > 1)
+            times = np.count_nonzero(refusal.nodes)  # only the nodes that got as far as this filter
+            if times == 1:
+                return refusal.reason
+            if times > 1:
+                return f"{refusal.reason} (repeated {times} times)"
         return ""
 
 
 def unavailable(total: int, reasons: Mapping[str, int]) -> str:
     """The entries sort as text, count included, so 10 comes before 2. Upstream: FitError.Error."""
-    entries = sorted(f"{count} {reason}" for reason, count in reasons.items() if count)
+    entries = [f"{count} {reason}" for reason, count in reasons.items() if count]
+    entries.sort()
     return f"0/{total} nodes are available: {', '.join(entries)}."
 
 
 def run_filters(pod: Pod, nodes: Snapshot, profile: Profile) -> Filtering:
-    """Ask each filter about all nodes at once. Upstream shares the nodes among sixteen workers instead."""
+    """Ask each filter about all nodes at once. A node fits if none refuses it. Upstream: RunFilterPlugins."""
     refusals: dict[str, list[Refusal]] = {}
     refused = nodes.everywhere(False)
     for plugin in profile.filters:
@@ -82,18 +98,29 @@ def run_filters(pod: Pod, nodes: Snapshot, profile: Profile) -> Filtering:
 
 
 def filter_nodes(pod: Pod, nodes: Snapshot, profile: Profile, only: int | None = None) -> Filtering:
-    """A node must also fit with the pods that are nominated to it, unless their priority is lower."""
-    found = run_filters(pod, nodes, profile)
-    waiting: dict[int, list[Pod]] = {}
+    """The pod must fit a node as it is, and also with its nominees on it. Upstream: RunFilterPluginsWithNominatedPods.
+
+    Give `only` the position of a node if the answer is wanted for no other.
+    """
+    filtering = run_filters(pod, nodes, profile)
+    for index, nominees in nominees_ahead_of(pod, nodes).items():
+        if only is not None and index != only:
+            continue
+        with nodes.supposing(index, plus=nominees):
+            crowded = run_filters(pod, nodes, profile)
+        this_node = nodes.only([index])
+        for name, refusals in crowded.refusals.items():
+            here = [refusal.moved_to(this_node) for refusal in refusals if refusal.nodes[index]]
+            filtering.refusals[name].extend(here)
+        filtering.fits[index] &= crowded.fits[index]
+    return filtering
+
+
+def nominees_ahead_of(pod: Pod, nodes: Snapshot) -> dict[int, list[Pod]]:
+    """By node, the other pods that wait for room there and whose priority is not lower."""
+    nominees: dict[int, list[Pod]] = {}
     for other in nodes.nominated.values():
         index = nodes.position.get(other.nominated_node)
-        if index is not None and only in (None, index) and other.priority >= pod.priority and other.key != pod.key:
-            waiting.setdefault(index, []).append(other)
-    for index, others in waiting.items():
-        with nodes.supposing(index, plus=others):
-            crowded = run_filters(pod, nodes, profile)
-        here = np.arange(len(nodes)) == index
-        for name, refusals in crowded.refusals.items():
-            found.refusals[name].extend(r._replace(nodes=here) for r in refusals if r.nodes[index])
-        found.fits[index] &= crowded.fits[index]
-    return found
+        if index is not None and other.key != pod.key and other.priority >= pod.priority:
+            nominees.setdefault(index, []).append(other)
+    return nominees

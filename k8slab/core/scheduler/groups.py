@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from k8slab.core.scheduler.snapshot import Column, Snapshot
 from k8slab.objects.placement import PodTerm, same_labels
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import Labels, Selector
+from k8slab.objects.store import ObjectStore
+from k8slab.objects.workload import ReplicaSet, ReplicationController, StatefulSet, Workload
 
-Seen = tuple[str, bool, tuple[tuple[str, str], ...]]  # a pod's namespace, whether it is terminating, some labels
+# The kinds of owner that the scheduler knows.
+CONTROLLERS: dict[str, type[Workload]] = {
+    "ReplicaSet": ReplicaSet,
+    "ReplicationController": ReplicationController,
+    "StatefulSet": StatefulSet,
+}
+
+
+def controller_of(pod: Pod, others: ObjectStore) -> Workload | None:
+    if pod.owner is None or pod.owner.kind not in CONTROLLERS:
+        return None
+    return others.get(CONTROLLERS[pod.owner.kind], f"{pod.namespace}/{pod.owner.name}")
 
 
 @dataclass(frozen=True)
@@ -23,46 +37,85 @@ class Group:
 
     @staticmethod
     def of(term: PodTerm, owner: Pod) -> Group:
-        """A term that names no namespace means its owner's."""
+        """The pods that one of `owner`'s terms is about. A term that names no namespace means its owner's."""
         selector = term.selector
-        if term.match_label_keys or term.mismatch_label_keys:
+        if term.match_label_keys:
             selector &= same_labels(term.match_label_keys, owner.labels)
+        if term.mismatch_label_keys:
             selector &= same_labels(term.mismatch_label_keys, owner.labels, "NotIn")
-        named = term.namespaces or term.namespace_selector is not None
-        return Group(selector, term.namespaces if named else (owner.namespace,), term.namespace_selector)
+        if not term.namespaces and term.namespace_selector is None:
+            return Group(selector, (owner.namespace,))
+        return Group(selector, term.namespaces, term.namespace_selector)
 
     def holds(self, namespace: str, labels: Labels, nodes: Snapshot) -> bool:
-        more = self.namespace_selector
-        inside = namespace in self.namespaces or (more and more.matches(nodes.others.namespace_labels(namespace)))
-        return bool(inside) and self.selector.matches(labels)
+        """Does a pod in this namespace, with these labels, belong to the group?"""
+        return self._reaches_into(namespace, nodes) and self.selector.matches(labels)
+
+    def _reaches_into(self, namespace: str, nodes: Snapshot) -> bool:
+        if namespace in self.namespaces:
+            return True
+        if self.namespace_selector is None:
+            return False
+        return self.namespace_selector.matches(nodes.others.namespace_labels(namespace))
 
     @property
     def anchor(self) -> tuple[str, str] | None:
-        """A label that every member has, if there is one. It narrows a search."""
-        exact = ((t.key, t.values[0]) for t in self.selector.expressions if (t.operator, len(t.values)) == ("In", 1))
-        return self.selector.labels[0] if self.selector.labels else next(exact, None)
+        """A label and value that every member has, if there is one. It narrows a search."""
+        if self.selector.labels:
+            return self.selector.labels[0]
+        for test in self.selector.expressions:
+            if test.operator == "In" and len(test.values) == 1:
+                return test.key, test.values[0]
+        return None
+
+
+class _Lookalikes(NamedTuple):
+    """Pods that a selector cannot tell apart, and that are therefore tested as one."""
+
+    namespace: str
+    terminating: bool
+    labels: tuple[tuple[str, str], ...]  # only those that the selector reads
 
 
 @dataclass(frozen=True)
-class _ByLabels:
-    """Files pods under their value for one label. Pods that agree on `keys` are then tested as one."""
+class _ByLabel:
+    """Indexes pods by their value for one label. With no such label, all pods go under the key None."""
 
-    anchor: str | None
-    keys: tuple[str, ...]
+    label: str | None
+    labels_read: tuple[str, ...]
 
-    def __call__(self, pod: Pod) -> Iterator[tuple[Hashable, Seen]]:
-        if self.anchor is None or self.anchor in pod.labels:
-            seen = tuple((key, pod.labels[key]) for key in self.keys if key in pod.labels)
-            yield self.anchor and pod.labels[self.anchor], (pod.namespace, pod.terminating, seen)
+    def __call__(self, pod: Pod) -> Iterator[tuple[str | None, _Lookalikes]]:
+        if self.label is None:
+            value = None
+        elif self.label in pod.labels:
+            value = pod.labels[self.label]
+        else:
+            return
+        labels = tuple((key, pod.labels[key]) for key in self.labels_read if key in pod.labels)
+        yield value, _Lookalikes(pod.namespace, pod.terminating, labels)
 
 
-def members(nodes: Snapshot, *groups: Group, terminating: bool = True) -> Column:
+def members(nodes: Snapshot, *groups: Group, count_terminating: bool = True) -> Column:
     """How many pods on each node belong to all of `groups`."""
-    keys = {key for group in groups for key, _ in group.selector.labels}
-    keys |= {test.key for group in groups for test in group.selector.expressions}
-    anchor, value = groups[0].anchor or (None, None)
-    return nodes.column(*(
-        places
-        for (namespace, leaving, labels), places in nodes.filed(_ByLabels(anchor, tuple(sorted(keys))), value).items()
-        if (terminating or not leaving) and all(group.holds(namespace, dict(labels), nodes) for group in groups)
-    ))  # fmt: skip
+    anchor = groups[0].anchor
+    label, value = (None, None) if anchor is None else anchor
+    indexer = _ByLabel(label, _labels_read_by(groups))
+
+    member_places = []
+    for lookalikes, places in nodes.pods_with(indexer, value).items():
+        if lookalikes.terminating and not count_terminating:
+            continue
+        labels = dict(lookalikes.labels)
+        if all(group.holds(lookalikes.namespace, labels, nodes) for group in groups):
+            member_places.append(places)
+    return nodes.pod_counts(*member_places)
+
+
+def _labels_read_by(groups: tuple[Group, ...]) -> tuple[str, ...]:
+    keys = set()
+    for group in groups:
+        for key, _ in group.selector.labels:
+            keys.add(key)
+        for test in group.selector.expressions:
+            keys.add(test.key)
+    return tuple(sorted(keys))

@@ -2,192 +2,175 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 
 import numpy as np
 
-from k8slab.core.scheduler.budgets import covers, disruptions_allowed
-from k8slab.core.scheduler.filtering import Filtering, filter_nodes, unavailable
+from k8slab.core.scheduler.candidates import Candidate, DeadEnd, VictimSearch, importance, start_time
+from k8slab.core.scheduler.filtering import Filtering, unavailable
 from k8slab.core.scheduler.profile import Profile
-from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.core.scheduler.snapshot import Mask, Snapshot
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.support.dice import Dice
 from k8slab.support.results import Result, listed
 
-NOT_HELPFUL = "Preemption is not helpful for scheduling"
-NO_VICTIMS = "No preemption victims found for incoming pod"
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One removed pod was put back, to see whether the newcomer still fits."""
-
-    pod: Pod
-    breaks_budget: bool
-    reprieved: bool
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A node where the pod fits once `victims` are gone."""
-
-    node: str
-    trials: tuple[Trial, ...]
-    victims: tuple[Pod, ...]
-
-    @property
-    def violations(self) -> int:
-        return sum(trial.breaks_budget and not trial.reprieved for trial in self.trials)
-
-
-def importance(pod: Pod) -> tuple[int, float]:
-    """Sorts higher priority first, then the earlier start. Upstream: MoreImportantPod."""
-    return -pod.priority, math.inf if pod.started is None else pod.started
-
-
-# Each rung keeps the nodes with the lowest value. Upstream: pickOneNodeForPreemption.
-LADDER: dict[str, Callable[[Candidate], float]] = {
-    "fewest broken budgets": lambda c: c.violations,
-    "lowest top priority": lambda c: c.victims[0].priority,
-    "lowest sum of priorities": lambda c: sum(victim.priority + 2**31 for victim in c.victims),
-    "fewest victims": lambda c: len(c.victims),
-    "latest start": lambda c: -min(map(importance, c.victims))[1],
-}
+NOT_HELPFUL: DeadEnd = ("Preemption is not helpful for scheduling",)
+_NODES_IN_SCENE = 12
+Scene = dict[str, tuple[Node, tuple[Pod, ...]]]  # some nodes by name, each with its pods
 
 
 @dataclass(frozen=True)
 class Preemption(Result):
-    """`node` is the nominated node, or None. `candidates` and `rungs` keep every step."""
+    """An attempt to make room for a pod.
+
+    Attributes:
+        node: The node that the pod is nominated to, or None.
+        victims: The pods that must go from there.
+        why_not: Why there is no such node.
+        eligible: False if the pod may not preempt just now, so that no node was tried.
+        candidates: Each node where removing pods would make room.
+        rungs: Each rung of the ladder that was needed to choose among them, with the nodes left after it.
+        dead_ends: For each other node that was considered, why it is no candidate.
+        scene: A few of the nodes with their pods, for pictures.
+    """
 
     pod: Pod
     node: str | None = None
     why_not: str = ""
+    eligible: bool = True
     candidates: tuple[Candidate, ...] = ()
-    rungs: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each rung that was needed, and the nodes left after it
-    dead_ends: dict[str, tuple[str, ...]] = field(default_factory=dict)  # node -> why it is no candidate
-    scene: dict[str, tuple[Node, tuple[Pod, ...]]] = field(default_factory=dict)  # up to 12 nodes, for pictures
+    rungs: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    dead_ends: dict[str, DeadEnd] = field(default_factory=dict)
+    scene: Scene = field(default_factory=dict)
 
     @property
     def victims(self) -> tuple[Pod, ...]:
-        return next((c.victims for c in self.candidates if c.node == self.node), ())
+        for candidate in self.candidates:
+            if candidate.node == self.node:
+                return candidate.victims
+        return ()
 
     def __str__(self) -> str:
+        pod = self.pod
         if self.node is None:
-            return f"Preemption does not help {self.pod.title}: {self.why_not}"
+            return f"Preemption does not help {pod.title}: {self.why_not}"
         victims = listed(f"{victim.title} (priority {victim.priority})" for victim in self.victims)
-        why = f"Of {len(self.candidates)} candidates, it wins by: {self.rungs[-1][0]}." if self.rungs else ""
-        text = f"{self.pod.title} (priority {self.pod.priority}) is nominated to {self.node}, and removes {victims}."
-        return f"{text}\n{why}".strip()
-
-
-def reprieve(
-    removed: list[Pod], protected: set[str], nodes: Snapshot, index: int, still_fits: Callable[[], bool]
-) -> Iterator[Trial]:
-    """Put the removed pods back one by one, and keep each that leaves room. Upstream: SelectVictimsOnNode."""
-    for pod in sorted(removed, key=lambda pod: (pod.key not in protected, importance(pod))):
-        nodes.add(pod, index)
-        reprieved = still_fits()
-        if not reprieved:
-            nodes.remove(pod, index)
-        yield Trial(pod, pod.key in protected, reprieved)
-
-
-def pick_node(candidates: list[Candidate], dice: Dice) -> Iterator[tuple[str, list[Candidate]]]:
-    """Climb the ladder until one node is left."""
-    for rung, cost in LADDER.items():
-        if len(candidates) > 1:
-            lowest = min(map(cost, candidates))
-            candidates = [candidate for candidate in candidates if cost(candidate) == lowest]
-            yield rung, candidates
-    if len(candidates) > 1:
-        yield "chance", [dice.pick(candidates)]
+        lines = [f"{pod.title} (priority {pod.priority}) is nominated to {self.node}, and removes {victims}."]
+        if self.rungs:
+            deciding_rung, _ = self.rungs[-1]
+            lines.append(f"Of {len(self.candidates)} candidates, it wins by: {deciding_rung}.")
+        return "\n".join(lines)
 
 
 def preempt(pod: Pod, nodes: Snapshot, profile: Profile, filtering: Filtering, dice: Dice) -> Preemption:
+    """If the pod is eligible, find the candidates and pick one. Upstream: Evaluator.Preempt."""
     hopeless = filtering.hopeless()
-    if excuse := _not_eligible(pod, nodes, hopeless.tolist()):
-        return Preemption(pod, why_not=f"not eligible due to {excuse}.", scene=_scene(nodes))
-    reasons: dict[str, tuple[str, ...]] = dict.fromkeys(
-        (nodes.names[i] for i in np.flatnonzero(hopeless).tolist()), (NOT_HELPFUL,)
-    )
-    order, enough = np.flatnonzero(~hopeless).tolist(), len(nodes)
-    if nodes.release.samples_candidates and len(order) > 100:
-        start, enough = dice.below(len(order)), max(len(order) // 10, 100)
-        order = order[start:] + order[:start]
-    anyone_lower = any(count and priority < pod.priority for priority, count in nodes.priorities.items())
-    search, candidates = _Search(pod, nodes, profile), list[Candidate]()
-    for index in order:
-        found = search.on(index) if anyone_lower else (NO_VICTIMS,)
-        if isinstance(found, Candidate):
-            candidates.append(found)
-        else:
-            reasons[nodes.names[index]] = found
-        if len(candidates) >= enough and any(not candidate.violations for candidate in candidates):
-            break
+    hindrance = why_not_eligible(pod, nodes, hopeless)
+    if hindrance is not None:
+        return Preemption(pod, why_not=f"not eligible due to {hindrance}.", eligible=False, scene=_scene(nodes))
+
+    candidates, dead_ends = find_candidates(pod, nodes, profile, hopeless, dice)
     if not candidates:
-        counts = Counter(reason for each in reasons.values() for reason in each)
-        return Preemption(pod, why_not=unavailable(len(nodes), counts), dead_ends=reasons, scene=_scene(nodes))
-    climb = list(pick_node(candidates, dice))
-    rungs = tuple((rung, tuple(candidate.node for candidate in left)) for rung, left in climb)
-    winner = climb[-1][1][0] if climb else candidates[0]
-    return Preemption(pod, winner.node, "", tuple(candidates), rungs, reasons, _scene(nodes, winner, *candidates))
+        reason_counts: Counter[str] = Counter()
+        for reasons in dead_ends.values():
+            for reason in reasons:
+                reason_counts[reason] += 1
+        why_not = unavailable(len(nodes), reason_counts)
+        return Preemption(pod, why_not=why_not, dead_ends=dead_ends, scene=_scene(nodes))
+
+    rungs = []
+    winner = candidates[0]  # if it is the only one, no rung is needed
+    for rung, left in pick_node(candidates, dice):
+        rungs.append((rung, tuple(candidate.node for candidate in left)))
+        winner = left[0]
+    scene = _scene(nodes, first=[winner, *candidates])
+    return Preemption(
+        pod, winner.node, candidates=tuple(candidates), rungs=tuple(rungs), dead_ends=dead_ends, scene=scene
+    )
 
 
-def _scene(nodes: Snapshot, *first: Candidate) -> dict[str, tuple[Node, tuple[Pod, ...]]]:
-    names = sorted(list(dict.fromkeys([*(candidate.node for candidate in first), *nodes.names[:12]]))[:12])
-    return {name: (nodes.nodes[i], tuple(nodes.pods[i].values())) for name in names for i in [nodes.position[name]]}
-
-
-def _not_eligible(pod: Pod, nodes: Snapshot, hopeless: list[bool]) -> str:
+def why_not_eligible(pod: Pod, nodes: Snapshot, hopeless: Mask) -> str | None:
+    """A pod may have sworn off preemption, or still wait for its last victims. Upstream: PodEligibleToPreemptOthers."""
     if pod.preemption_policy == "Never":
         return "preemptionPolicy=Never"
-    index = nodes.position.get(pod.nominated_node)
-    there = nodes.pods[index].values() if index is not None and not hopeless[index] else ()
-    if any(other.terminating and other.priority < pod.priority for other in there):
-        return "a terminating pod on the nominated node"
-    return ""
+    nominated = nodes.position.get(pod.nominated_node)
+    if nominated is None or hopeless[nominated]:
+        return None
+    for other in nodes.pods[nominated].values():
+        if other.terminating and other.priority < pod.priority:
+            return "a terminating pod on the nominated node"
+    return None
 
 
-class _Search:
-    """Tries one node at a time, and leaves the snapshot as it found it."""
+def find_candidates(
+    pod: Pod, nodes: Snapshot, profile: Profile, hopeless: Mask, dice: Dice
+) -> tuple[list[Candidate], dict[str, DeadEnd]]:
+    """Try the hopeful nodes until there are enough candidates, and one breaks no budget. Upstream: DryRunPreemption."""
+    dead_ends = {nodes.names[index]: NOT_HELPFUL for index in np.flatnonzero(hopeless).tolist()}
+    hopeful: list[int] = np.flatnonzero(~hopeless).tolist()
+    enough = len(nodes)
+    if nodes.release.samples_candidates and len(hopeful) > 100:
+        enough = max(len(hopeful) // 10, 100)
+        start = dice.below(len(hopeful))  # so that the same nodes are not always the ones to lose pods
+        hopeful = hopeful[start:] + hopeful[:start]
 
-    def __init__(self, pod: Pod, nodes: Snapshot, profile: Profile) -> None:
-        self.pod, self.nodes, self.profile = pod, nodes, profile
-        self.budgets = [b for b in nodes.others.all(PodDisruptionBudget) if not b.selector.empty]
-        self.allowed = cache(self._allowed)
+    search = VictimSearch(pod, nodes, profile)
+    candidates: list[Candidate] = []
+    for index in hopeful:
+        outcome = search.on(index)
+        if isinstance(outcome, Candidate):
+            candidates.append(outcome)
+        else:
+            dead_ends[nodes.names[index]] = outcome
+        if len(candidates) >= enough and any(candidate.violations == 0 for candidate in candidates):
+            break
+    return candidates, dead_ends
 
-    def _allowed(self, number: int) -> int:
-        everyone = (pod for pods in self.nodes.pods for pod in pods.values())
-        return disruptions_allowed(self.budgets[number], everyone, self.nodes.others)
 
-    def _protected(self, lower: list[Pod]) -> set[str]:
-        """The pods whose removal would break a budget. Upstream: filterPodsWithPDBViolation."""
-        protected = set()
-        for number, budget in enumerate(self.budgets):
-            if covered := [pod.key for pod in lower if pod.labels and covers(budget, pod)]:
-                spare = max(self.allowed(number), 0)
-                protected |= set(covered[spare:] if self.nodes.release.budgets_count_down or not spare else ())
-        return protected
+def _sum_of_priorities(candidate: Candidate) -> int:
+    """Each priority is first raised above zero. Otherwise one more victim of negative priority would be a gain."""
+    return sum(victim.priority + 2**31 for victim in candidate.victims)
 
-    def on(self, index: int) -> Candidate | tuple[str, ...]:
-        pod, nodes = self.pod, self.nodes
-        lower = [other for other in nodes.pods[index].values() if other.priority < pod.priority]
-        if not lower:
-            return (NO_VICTIMS,)
-        lower.sort(key=lambda other: (importance(other), other.key))
-        protected = self._protected(lower)
-        ask = partial(filter_nodes, pod, nodes, self.profile, index)
-        with nodes.supposing(index, without=lower):
-            if not (emptied := ask()).fits[index]:
-                return tuple(emptied.reasons(index))
-            trials = list(reprieve(lower, protected, nodes, index, lambda: bool(ask().fits[index])))
-        victims = [trial.pod for trial in trials if not trial.reprieved]
-        if nodes.release.sorts_victims:
-            victims.sort(key=importance)
-        return Candidate(nodes.names[index], tuple(trials), tuple(victims)) if victims else (NO_VICTIMS,)
+
+def _earliness(candidate: Candidate) -> float:
+    """The later the most important victim started, the lower this is."""
+    most_important = min(candidate.victims, key=importance)
+    return -start_time(most_important)
+
+
+# Each rung has a cost, and keeps the candidates for which that is lowest.
+LADDER: dict[str, Callable[[Candidate], float]] = {
+    "fewest broken budgets": lambda candidate: candidate.violations,
+    "lowest top priority": lambda candidate: candidate.victims[0].priority,
+    "lowest sum of priorities": _sum_of_priorities,
+    "fewest victims": lambda candidate: len(candidate.victims),
+    "latest start": _earliness,
+}
+
+
+def pick_node(candidates: list[Candidate], dice: Dice) -> Iterator[tuple[str, list[Candidate]]]:
+    """Climb the ladder until one node is left. At the top, chance decides. Upstream: pickOneNodeForPreemption."""
+    left = candidates
+    for rung, cost in LADDER.items():
+        if len(left) == 1:
+            return
+        lowest = min(cost(candidate) for candidate in left)
+        left = [candidate for candidate in left if cost(candidate) == lowest]
+        yield rung, left
+    if len(left) > 1:
+        yield "chance", [dice.pick(left)]
+
+
+def _scene(nodes: Snapshot, first: Sequence[Candidate] = ()) -> Scene:
+    """As many nodes as a picture has room for. Those of `first` get their place before any other."""
+    wanted = [candidate.node for candidate in first]
+    wanted += nodes.names[:_NODES_IN_SCENE]
+    without_repeats = list(dict.fromkeys(wanted))
+    scene = {}
+    for name in sorted(without_repeats[:_NODES_IN_SCENE]):
+        index = nodes.position[name]
+        scene[name] = (nodes.nodes[index], tuple(nodes.pods[index].values()))
+    return scene

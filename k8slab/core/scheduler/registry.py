@@ -1,13 +1,23 @@
-"""Every plugin, by name. A file in `plugins/` is found by its `PLUGINS` list, and may say that they are `LOCAL`."""
+"""Every plugin, by name. Each file in `plugins/` lists its own in `PLUGINS`, and may say that they are `LOCAL`."""
 
 import pkgutil
 from dataclasses import replace
 from importlib import import_module
 
 from k8slab.core.scheduler import plugins
-from k8slab.core.scheduler.plugin import Filter, Score
+from k8slab.core.scheduler.plugin import Filter, Plugin, Score
 
-_MODULES = [import_module(f"{plugins.__name__}.{module.name}") for module in pkgutil.iter_modules(plugins.__path__)]
-_ALL = [replace(plugin, local=getattr(module, "LOCAL", False)) for module in _MODULES for plugin in module.PLUGINS]
-FILTERS = {plugin.name: plugin for plugin in _ALL if isinstance(plugin, Filter)}
-SCORES = {plugin.name: plugin for plugin in _ALL if isinstance(plugin, Score)}
+
+def _discover() -> list[Plugin]:
+    discovered = []
+    for file in pkgutil.iter_modules(plugins.__path__):
+        module = import_module(f"{plugins.__name__}.{file.name}")
+        local = getattr(module, "LOCAL", False)
+        for plugin in module.PLUGINS:
+            discovered.append(replace(plugin, local=local))
+    return discovered
+
+
+_PLUGINS = _discover()
+FILTERS = {plugin.name: plugin for plugin in _PLUGINS if isinstance(plugin, Filter)}
+SCORES = {plugin.name: plugin for plugin in _PLUGINS if isinstance(plugin, Score)}

@@ -5,60 +5,79 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from k8slab.core.scheduler.preemption import Preemption
-from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.core.scheduler.candidates import Trial
+from k8slab.core.scheduler.preemption import Preemption, Scene
 from k8slab.support.results import Result, listed
 
 
 @dataclass(frozen=True)
 class Step(Result):
-    """`states` gives each touched pod's state, by key: removed, reprieved, victim or gone."""
+    """One step of a preemption.
 
-    name: str  # filter, remove, reprieve, pick, nominate or bind
+    Attributes:
+        name: filter, remove, reprieve, pick, nominate or bind.
+        text: What happens, in words.
+        states: The state of each pod that has been touched, by its key: removed, reprieved, victim or gone.
+        focus: The nodes that this step is about.
+    """
+
+    name: str
     text: str
     preemption: Preemption
     states: Mapping[str, str]
-    focus: tuple[str, ...] = ()  # the nodes that this step is about
+    focus: tuple[str, ...] = ()
 
     @property
-    def scene(self) -> Mapping[str, tuple[Node, tuple[Pod, ...]]]:
+    def scene(self) -> Scene:
         return self.preemption.scene
 
     def __str__(self) -> str:
         return f"{self.name.capitalize()}: {self.text}"
 
 
-def steps(found: Preemption) -> Iterator[Step]:
-    pod, states = found.pod, dict[str, str]()
+def steps(preemption: Preemption) -> Iterator[Step]:
+    """The failed filtering, the trials on each candidate, and then what comes of them."""
+    pod = preemption.pod
+    states: dict[str, str] = {}  # each step gets a copy, as it is by then
+    yield Step("filter", f"No node has room for {pod.title} (priority {pod.priority}).", preemption, {})
 
-    def step(name: str, text: str, *focus: str) -> Step:
-        return Step(name, text, found, dict(states), focus)
-
-    yield step("filter", f"No node has room for {pod.title} (priority {pod.priority}).")
-    for candidate in found.candidates:
-        states |= {trial.pod.key: "removed" for trial in candidate.trials}
-        yield step(
-            "remove",
-            f"On {candidate.node}, imagine every pod of lower priority gone. Then {pod.title} fits.",
-            candidate.node,
-        )
+    for candidate in preemption.candidates:
+        focus = (candidate.node,)
+        for trial in candidate.trials:
+            states[trial.pod.key] = "removed"
+        text = f"On {candidate.node}, imagine every pod of lower priority gone. Then {pod.title} fits."
+        yield Step("remove", text, preemption, dict(states), focus)
         for trial in candidate.trials:
             states[trial.pod.key] = "reprieved" if trial.reprieved else "victim"
-            why = ", first because a budget protects it" * trial.breaks_budget
-            outcome = (
-                "There is still room, so it stays." if trial.reprieved else "Then there is no room, so it is a victim."
-            )
-            yield step("reprieve", f"Put {trial.pod.title} back{why}. {outcome}", candidate.node)
-    if found.node is None:
-        yield step("pick", f"Preemption does not help: {found.why_not}")
+            yield Step("reprieve", _trial_in_words(trial), preemption, dict(states), focus)
+
+    if preemption.node is None:
+        yield Step("pick", f"Preemption does not help: {preemption.why_not}", preemption, dict(states))
         return
-    for rung, left in found.rungs or [("the only candidate", (found.node,))]:
-        yield step("pick", f"By {rung}: {listed(left)}.", *left)
-    states = {victim.key: "victim" for victim in found.victims}
-    victims = listed(victim.title for victim in found.victims)
-    yield step("nominate", f"{pod.title} is nominated to {found.node}, and waits for {victims} to exit.", found.node)
-    states = dict.fromkeys(states, "gone")
-    yield step(
-        "bind", f"The victims have gone. If nothing else has changed, {pod.title} is bound to {found.node}.", found.node
-    )
+    rungs = preemption.rungs
+    if not rungs:
+        rungs = (("the only candidate", (preemption.node,)),)
+    for rung, left in rungs:
+        yield Step("pick", f"By {rung}: {listed(left)}.", preemption, dict(states), left)
+    yield from _nominate_and_bind(preemption, preemption.node)
+
+
+def _trial_in_words(trial: Trial) -> str:
+    action = f"Put {trial.pod.title} back"
+    if trial.breaks_budget:
+        action += ", first because a budget protects it"
+    if trial.reprieved:
+        return f"{action}. There is still room, so it stays."
+    return f"{action}. Then there is no room, so it is a victim."
+
+
+def _nominate_and_bind(preemption: Preemption, node: str) -> Iterator[Step]:
+    newcomer = preemption.pod.title
+    victim_keys = [victim.key for victim in preemption.victims]
+    victim_names = listed(victim.title for victim in preemption.victims)
+
+    text = f"{newcomer} is nominated to {node}, and waits for {victim_names} to exit."
+    yield Step("nominate", text, preemption, dict.fromkeys(victim_keys, "victim"), focus=(node,))
+
+    text = f"The victims have gone. If nothing else has changed, {newcomer} is bound to {node}."
+    yield Step("bind", text, preemption, dict.fromkeys(victim_keys, "gone"), focus=(node,))

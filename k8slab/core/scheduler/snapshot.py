@@ -5,28 +5,34 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from k8slab.core.scheduler.demand import Demand, demand
+from k8slab.core.scheduler.demand import Demand, demand, demand_inputs
+from k8slab.core.scheduler.pod_index import Indexer, Places, PodIndex
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
+from k8slab.objects.quantity import Amounts
 from k8slab.objects.release import DEFAULT, Release
 from k8slab.objects.store import ObjectStore
 
-Column: TypeAlias = NDArray[np.int64]
-Mask: TypeAlias = NDArray[np.bool_]
-Places: TypeAlias = Counter[int]  # a node's position -> how many pods there
+Column: TypeAlias = NDArray[np.int64]  # a number for each node
+Mask: TypeAlias = NDArray[np.bool_]  # a yes or a no for each node
 T = TypeVar("T")
-# Says under which keys to file a pod, and with what detail: for example a port, and the address it is bound to.
-Marker: TypeAlias = Callable[[Pod], Iterable[tuple[Hashable, T]]]
+_MOST_REMEMBERED = 20_000_000  # entries in all remembered columns together, to bound the memory
+
+
+def offered_by(node: Node) -> Amounts:
+    """A node that states no allocatable offers its whole capacity."""
+    if node.allocatable:
+        return node.allocatable
+    return node.capacity
 
 
 class Snapshot:
-    """Nodes in order of name, and running totals of the pods on them."""
+    """Nodes in order of name, and running totals of the pods on them. A node's `index` is its place in that order."""
 
     def __init__(
         self,
@@ -35,25 +41,35 @@ class Snapshot:
         others: ObjectStore | None = None,
         release: Release = DEFAULT,
     ) -> None:
+        self.release = release
+        self.others = ObjectStore() if others is None else others  # Services, volumes, budgets and so on
+
+        # The nodes
         self.nodes = sorted(nodes, key=lambda node: node.name)
         self.names = tuple(node.name for node in self.nodes)
         self.position = {name: index for index, name in enumerate(self.names)}
-        self.others, self.release = others or ObjectStore(), release
         self.allocatable: dict[str, Column] = defaultdict(self.zeros)
+        self._remembered: dict[Hashable, Any] = {}
+
+        # The pods
+        self.pods: list[dict[str, Pod]] = [{} for _ in self.nodes]
         self.requested: dict[str, Column] = defaultdict(self.zeros)
         self.padded: dict[str, Column] = defaultdict(self.zeros)  # with stand-ins for missing requests
-        self.pods: list[dict[str, Pod]] = [{} for _ in self.nodes]
-        self.priorities: Counter[int] = Counter()
+        self.priorities: Counter[int] = Counter()  # how many pods have each
         self.nominated: dict[str, Pod] = {}  # waiting for their victims to exit
-        self.next_start = 0  # where the next search of a big cluster begins
-        self.changes, self.last_added = 0, -1  # how often a pod has come or gone, and where the last one came
         self._demands: dict[str, Demand] = {}
-        self._last: tuple[Pod, object, Demand] | None = None
-        self._facts: dict[Hashable, Any] = {}
-        self._files: dict[Marker[Any], dict[Hashable, dict[Any, Places]]] = {}
+        self._pod_indexes: dict[Indexer[Any], PodIndex[Any]] = {}
+
+        # What has happened lately
+        self.next_start = 0  # where the next search of a big cluster begins
+        self.changes = 0  # how often a pod has come or gone, or a node has changed
+        self.last_arrival: tuple[str, int] | None = None  # a pod's key and its node, if that was the last change
+        self._last_asked: Pod | None = None
+        self._last_inputs: tuple[object, ...] = ()
+        self._last_demand = Demand({}, {}, {}, {})
+
         for index, node in enumerate(self.nodes):
-            for resource, number in (node.allocatable or node.capacity).items():
-                self.allocatable[resource][index] = number
+            self._set_allocatable(node, index)
         for pod in pods:
             if pod.node_name in self.position and not pod.finished:
                 self.add(pod, self.position[pod.node_name])
@@ -61,131 +77,146 @@ class Snapshot:
     def __len__(self) -> int:
         return len(self.nodes)
 
+    # New columns
+
     def zeros(self) -> Column:
         return np.zeros(len(self.nodes), dtype=np.int64)
 
     def everywhere(self, value: bool = True) -> Mask:
-        return (np.ones if value else np.zeros)(len(self.nodes), np.bool_)
+        if value:
+            return np.ones(len(self.nodes), np.bool_)
+        return np.zeros(len(self.nodes), np.bool_)
+
+    def only(self, indexes: list[int]) -> Mask:
+        """True for these nodes, and for no other."""
+        mask = self.everywhere(False)
+        mask[indexes] = True
+        return mask
+
+    # Questions about the nodes. Each answer is kept under its `key`, which must hold all else that it depends on.
+
+    def where(self, key: Hashable, test: Callable[[Node], object]) -> Mask:
+        """Which nodes pass a test."""
+        return self.remembered(key, lambda: np.array([bool(test(node)) for node in self.nodes], dtype=np.bool_))
+
+    def per_node(self, key: Hashable, measure: Callable[[Node], int]) -> Column:
+        """A number for each node."""
+        return self.remembered(key, lambda: np.array([measure(node) for node in self.nodes], dtype=np.int64))
+
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """Anything that depends on the nodes and not on their pods. It is kept until a node changes."""
+        if key not in self._remembered:
+            if len(self._remembered) * len(self.nodes) > _MOST_REMEMBERED:
+                self._remembered.clear()
+            self._remembered[key] = work_out()
+        answer: T = self._remembered[key]
+        return answer
+
+    # Questions about the pods
 
     def demand(self, pod: Pod) -> Demand:
-        """The last answer is kept: each plugin asks about the same pod, and the next is often its twin."""
-        if self._last is None or self._last[0] is not pod:
-            shape = ([c.requests for c in pod.containers], pod.init_containers, pod.resources, pod.overhead)
-            same = self._last is not None and self._last[1] == shape
-            self._last = pod, shape, self._last[2] if self._last and same else demand(pod, self.release)
-        return self._last[2]
+        """The last answer is kept: each plugin asks about the same pod, and the next pod often asks for the same."""
+        if pod is not self._last_asked:
+            inputs = demand_inputs(pod)
+            if inputs != self._last_inputs:
+                self._last_demand = demand(pod, self.release)
+                self._last_inputs = inputs
+            self._last_asked = pod
+        return self._last_demand
 
-    def add(self, pod: Pod, index: int, known: Demand | None = None) -> None:
-        self.pods[index][pod.key] = pod
-        self._demands[pod.key] = known or self.demand(pod)
-        self._count(pod, index, self._demands[pod.key], +1)
+    def pods_with(self, indexer: Indexer[T], key: Hashable) -> Mapping[T, Places]:
+        """Where the pods are for which `indexer` gives `key`, by detail.
+
+        The first question builds an index, which is then kept up to date.
+        """
+        pod_index = self._pod_indexes.get(indexer)
+        if pod_index is None:
+            pod_index = PodIndex(indexer)
+            for index, pods in enumerate(self.pods):
+                for pod in pods.values():
+                    pod_index.add(pod, index)
+            self._pod_indexes[indexer] = pod_index
+        return pod_index.under(key)
+
+    def pod_counts(self, *many_places: Places) -> Column:
+        """Answers of `pods_with`, added up as a column."""
+        counts = self.zeros()
+        for places in many_places:
+            indexes = np.fromiter(places.keys(), np.intp, len(places))
+            counts[indexes] += np.fromiter(places.values(), np.int64, len(places))
+        return counts
+
+    # Changes
+
+    def add(self, pod: Pod, index: int, its_demand: Demand | None = None) -> None:
+        """A pod arrives on a node. Give its demand if that is known already."""
+        if its_demand is None:
+            its_demand = self.demand(pod)
+        key = pod.key
+        self.pods[index][key] = pod
+        self._demands[key] = its_demand
+        self._adjust_totals(pod, index, its_demand, sign=+1)
+        for pod_index in self._pod_indexes.values():
+            pod_index.add(pod, index)
+        self.changes += 1
+        self.last_arrival = (key, index)
 
     def remove(self, pod: Pod, index: int) -> Demand:
-        known = self._demands.pop(pod.key)
-        self._count(self.pods[index].pop(pod.key), index, known, -1)
-        return known
+        """A pod leaves its node. Gives its demand, for whoever puts it back."""
+        stored = self.pods[index].pop(pod.key)  # as it was counted, which may differ from `pod` in its status
+        its_demand = self._demands.pop(pod.key)
+        self._adjust_totals(stored, index, its_demand, sign=-1)
+        for pod_index in self._pod_indexes.values():
+            pod_index.remove(stored, index)
+        self.changes += 1
+        self.last_arrival = None
+        return its_demand
 
     def update(self, pod: Pod, index: int) -> None:
         """The pod's status has changed."""
-        self.add(pod, index, self.remove(pod, index))
+        its_demand = self.remove(pod, index)
+        self.add(pod, index, its_demand)
+
+    def update_node(self, node: Node) -> None:
+        """A node that is here already has changed. Its pods, their totals and their indexes stay as they are."""
+        index = self.position[node.name]
+        if node == self.nodes[index]:
+            return
+        self.nodes[index] = node
+        for column in self.allocatable.values():
+            column[index] = 0
+        self._set_allocatable(node, index)
+        self._remembered.clear()  # a plugin may have read any field of the node
+        self.changes += 1
+        self.last_arrival = None
 
     @contextmanager
     def supposing(self, index: int, without: Iterable[Pod] = (), plus: Iterable[Pod] = ()) -> Iterator[None]:
         """Within this block one node has lost some pods and gained others."""
-        gone, come = [(pod, self.remove(pod, index)) for pod in without], list(plus)
-        for pod in come:
+        lost = []
+        for pod in without:
+            its_demand = self.remove(pod, index)
+            lost.append((pod, its_demand))
+        gained = list(plus)
+        for pod in gained:
             self.add(pod, index)
         try:
             yield
         finally:
-            for pod in come:
+            for pod in gained:
                 self.remove(pod, index)
-            for pod, known in gone:
+            for pod, its_demand in lost:
                 if pod.key not in self.pods[index]:  # the block may have put it back itself
-                    self.add(pod, index, known)
+                    self.add(pod, index, its_demand)
 
-    def _count(self, pod: Pod, index: int, known: Demand, sign: int) -> None:
-        self.changes, self.last_added = self.changes + 1, index if sign > 0 else -1
-        self.requested["pods"][index] += sign
+    def _set_allocatable(self, node: Node, index: int) -> None:
+        for resource, number in offered_by(node).items():
+            self.allocatable[resource][index] = number
+
+    def _adjust_totals(self, pod: Pod, index: int, its_demand: Demand, sign: int) -> None:
         self.priorities[pod.priority] += sign
-        for totals, own in ((self.requested, known.held), (self.padded, known.held_padded)):
-            for resource, number in own.items():
-                totals[resource][index] += sign * number
-        for marker in self._files:
-            self._file(marker, pod, index, sign)
-
-    def filed(self, marker: Marker[T], key: Hashable) -> Mapping[T, Places]:
-        """Where the pods are that `marker` files under `key`, by detail. It is kept up to date from now on."""
-        if marker not in self._files:
-            self._files[marker] = {}
-            for index, pods in enumerate(self.pods):
-                for pod in pods.values():
-                    self._file(marker, pod, index, +1)
-        return self._files[marker].get(key, {})
-
-    def _file(self, marker: Marker[Any], pod: Pod, index: int, sign: int) -> None:
-        for key, detail in marker(pod):
-            details = self._files[marker].setdefault(key, {})
-            places = details.get(detail) or details.setdefault(detail, Counter())
-            places[index] += sign
-            if not places[index]:
-                del places[index]
-                if not places:
-                    del details[detail]
-
-    def column(self, *many: Places) -> Column:
-        counts = self.zeros()
-        for places in many:
-            size = len(places)
-            counts[np.fromiter(places, np.intp, size)] += np.fromiter(places.values(), np.int64, size)
-        return counts
-
-    def fact(self, key: Hashable, work_out: Callable[[], T]) -> T:
-        """Something that depends only on the nodes, worked out once."""
-        if key not in self._facts:
-            if len(self._facts) * len(self.nodes) > 20_000_000:
-                self._facts.clear()
-            self._facts[key] = work_out()
-        return self._facts[key]  # type: ignore[no-any-return]
-
-    def where(self, key: Hashable, test: Callable[[Node], object]) -> Mask:
-        return self.fact(key, lambda: np.array([bool(test(node)) for node in self.nodes], dtype=np.bool_))
-
-    def each(self, key: Hashable, measure: Callable[[Node], int]) -> Column:
-        return self.fact(key, lambda: np.array([measure(node) for node in self.nodes], dtype=np.int64))
-
-    def domains(self, label: str) -> Column:
-        """Nodes that agree on a label get the same number, from 1. A node without the label gets 0."""
-        numbers: dict[str | None, int] = {None: 0}
-        return self.each(("domains", label), lambda node: numbers.setdefault(node.labels.get(label), len(numbers)))
-
-    def zones(self) -> Column:
-        """The same for a node's region and zone together."""
-        numbers = {("", ""): 0}
-
-        def zone(node: Node) -> int:
-            region, name = (
-                next((node.labels[key] for key in keys if key in node.labels), "") for keys in self.release.zone_labels
-            )
-            return numbers.setdefault((region, name), len(numbers))
-
-        return self.each("zones", zone)
-
-    def search_order(self) -> Column:
-        """One node from each zone in turn, so that a sample is never all from one zone. Upstream: nodeTree.
-
-        It is written out twice, so that a search can start anywhere and run on.
-        """
-
-        def interleave() -> Column:
-            by_zone: dict[int, list[int]] = defaultdict(list)
-            for index, zone in enumerate(self.zones().tolist()):
-                by_zone[zone].append(index)
-            return np.array([i for row in zip_longest(*by_zone.values()) for i in row if i is not None] * 2, np.int64)
-
-        return self.fact("search order", interleave)
-
-
-def per_domain(counts: Column, domains: Column) -> Column:
-    """For each node, the sum of `counts` over its whole domain."""
-    return np.bincount(domains, counts).astype(np.int64)[domains]
+        self.requested["pods"][index] += sign
+        for resource, number in its_demand.held.items():
+            self.requested[resource][index] += sign * number
+        for resource, number in its_demand.held_padded.items():
+            self.padded[resource][index] += sign * number

@@ -1,105 +1,149 @@
 """A shortcut for a row of equal pods. It picks the node that `schedule` picks, and keeps no working.
 
-A local plugin sees only the pod and one node. So for equal pods, its answer for a node depends only on how many of them
-that node has been given. We ask it once about "every node with k more", and then look the answers up.
+Pods are *twins* if they are equal in all but their identity. A local plugin sees only the pod and one node. So for
+twins, its answer for a node depends only on how many of them that node has been given. We ask it once about "every
+node with k more", and then look the answers up. Every other plugin, a learner's too, is asked about every pod.
 """
 
 from __future__ import annotations
 
-import copy
-from collections import defaultdict
+from dataclasses import fields
 from operator import attrgetter
 
 import numpy as np
 
 from k8slab.core.scheduler.cycle import pick, search
-from k8slab.core.scheduler.plugin import as_it_is
+from k8slab.core.scheduler.local_view import IDENTITY, AnonymousPod, NodesAlone, NotLocal, seen_as, with_copies
+from k8slab.core.scheduler.plugin import Score, as_it_is
 from k8slab.core.scheduler.profile import Profile
 from k8slab.core.scheduler.snapshot import Column, Mask, Snapshot
 from k8slab.objects.pod import Pod
 from k8slab.support.dice import Dice
 
-_RESOURCES = ("containers", "init_containers", "resources", "overhead")
-_LOCAL_VIEW = attrgetter(*_RESOURCES, "tolerations", "node_selector", "affinity", "owner", "gates")
+SHARED_FIELDS = tuple(field.name for field in fields(Pod) if field.name not in IDENTITY)
+all_but_identity = attrgetter(*SHARED_FIELDS)
 
 
 class Twins:
+    """Notices that a pod is the twin of the one before, and then takes the shortcut."""
+
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._last: tuple[object, ...] = ()
-        self._table: _Table | None = None
+        self._last_question: tuple[object, ...] = ()
+        self._answers: _RowAnswers | None = None
+        self._ruled_out = False  # for this row, a plugin has proved not to be local
 
     def choose(self, pod: Pod, nodes: Snapshot, profile: Profile) -> tuple[int, int] | None:
         """The node's position and how many were searched; or None, if the whole cycle has to run."""
-        view, last, table = (nodes, profile, _LOCAL_VIEW(pod)), self._last, self._table
-        self._last, self._table = view, None
-        if view != last or nodes.nominated or pod.gates or not nodes:
+        question = (nodes, profile, all_but_identity(pod))
+        if question != self._last_question:  # the first of a row, which may well be a row of one
+            self._last_question = question
+            self._answers = None
+            self._ruled_out = False
             return None
-        if table is None or not table.follows(nodes):
-            table = _Table(pod, nodes, profile)
-        self._table = table
-        return table.choose(pod, nodes, Dice(self._seed, pod.key))
+        if self._ruled_out or nodes.nominated or pod.gates or len(nodes) == 0:
+            return None
+
+        try:
+            if self._answers is not None and self._answers.last_choice_is_only_change(nodes):
+                self._answers.count_last_choice()
+            else:
+                self._answers = _RowAnswers(pod, nodes, profile)
+        except NotLocal:
+            self._ruled_out = True
+            return None
+        return self._answers.choose(pod, nodes, Dice(self._seed, pod.key))
 
 
-class _Table:
+class _RowAnswers:
+    """What the local plugins say about each node, kept up to date along one row of twins."""
+
     def __init__(self, pod: Pod, nodes: Snapshot, profile: Profile) -> None:
-        self.pod, self.profile, self.start = pod, profile, copy.copy(nodes)
-        self.start.requested, self.start.padded = copy.deepcopy((nodes.requested, nodes.padded))
-        self.changes, self.chosen = nodes.changes, -1
-        self.given = [0] * len(nodes)
-        self.levels = [self._ask(0)]
-        self.fits, self.points = self.levels[0][0].copy(), self.levels[0][1].copy()
-        self.other_filters = [plugin for plugin in profile.filters if not plugin.local]
-        # A local score that needs normalising counts facts of a node, and not pods. If all agree, it cannot matter.
-        relative = [
-            (s, s.run(pod, nodes, np.arange(len(nodes))))
-            for s in profile.scores
-            if s.local and s.normalise is not as_it_is
-        ]
-        self.other_scores = [s for s, raw in relative if raw is not None and np.ptp(raw)] + [
-            s for s in profile.scores if not s.local
-        ]
+        self._pod = seen_as(AnonymousPod, pod)
+        self._start = with_copies(nodes, pod, 0)  # the totals as the row begins
+        self._percentage = profile.percentage
 
-    def _ask(self, copies: int) -> tuple[Mask, Column]:
-        """The local verdicts and points, if every node had so many more of this pod."""
-        nodes, demand = copy.copy(self.start), self.start.demand(self.pod)
-        nodes.requested = _plus(self.start.requested, {**demand.held, "pods": 1}, copies, nodes)
-        nodes.padded = _plus(self.start.padded, dict(demand.held_padded), copies, nodes)
-        fits, points = nodes.everywhere(), nodes.zeros()
-        for refusal in (r for plugin in self.profile.filters if plugin.local for r in plugin.run(self.pod, nodes)):
-            fits &= ~refusal.nodes
-        for score in (s for s in self.profile.scores if s.local and s.normalise is as_it_is):
-            if (raw := score.run(self.pod, nodes, np.arange(len(nodes)))) is not None:
-                points += score.weight * raw
-        return fits, points
+        self._local_filters = [plugin for plugin in profile.filters if plugin.local]
+        self._other_filters = [plugin for plugin in profile.filters if not plugin.local]
+        self._local_scores: list[Score] = []
+        self._other_scores: list[Score] = []
+        for score in profile.scores:
+            if not score.local:
+                self._other_scores.append(score)
+            elif score.normalise is as_it_is:
+                self._local_scores.append(score)
+            elif not self._always_ties(score):  # normalising compares the feasible nodes, so it cannot be looked up
+                self._other_scores.append(score)
 
-    def follows(self, nodes: Snapshot) -> bool:
-        """Take in our last choice. False if anything else has happened to the nodes."""
-        if nodes.changes != self.changes + 1 or nodes.last_added != self.chosen:
+        passes, points = self._ask_local_plugins(copies=0)
+        self._answers_with = [(passes, points)]  # by the number of twins on a node
+        self._twins_on = [0 for _ in nodes.names]
+        self._passes = passes.copy()
+        self._points = points.copy()
+        self._changes_seen = nodes.changes
+        self._last_choice: tuple[str, int] | None = None  # a pod's key, and its node
+
+    def _always_ties(self, score: Score) -> bool:
+        """Does it give every node the same, whatever pods they get? Then it cannot change the winner."""
+        nodes = seen_as(NodesAlone, self._start)
+        try:
+            raw = score.run(self._pod, nodes, np.arange(len(nodes)))
+        except NotLocal:
             return False
-        index, self.changes = self.chosen, nodes.changes
-        self.given[index] += 1
-        if self.given[index] == len(self.levels):
-            self.levels.append(self._ask(len(self.levels)))
-        fits, points = self.levels[self.given[index]]
-        self.fits[index], self.points[index] = fits[index], points[index]
-        return True
+        return raw is None or bool(raw.min() == raw.max())
+
+    def _ask_local_plugins(self, copies: int) -> tuple[Mask, Column]:
+        """Which nodes would pass, and with how many points, if every node had so many twins."""
+        nodes = with_copies(self._start, self._pod, copies)
+        passes = nodes.everywhere()
+        for plugin in self._local_filters:
+            for refusal in plugin.run(self._pod, nodes):
+                passes &= ~refusal.nodes
+        points = nodes.zeros()
+        every_node = np.arange(len(nodes))
+        for score in self._local_scores:
+            raw = score.run(self._pod, nodes, every_node)
+            if raw is not None:
+                points += score.weight * raw
+        return passes, points
+
+    def last_choice_is_only_change(self, nodes: Snapshot) -> bool:
+        """Has the last twin gone where we chose, and has nothing else happened to the nodes?"""
+        if self._last_choice is None:
+            return False
+        return nodes.changes == self._changes_seen + 1 and nodes.last_arrival == self._last_choice
+
+    def count_last_choice(self) -> None:
+        """The chosen node has one more twin, so look up its new answers."""
+        assert self._last_choice is not None
+        _, index = self._last_choice
+        self._last_choice = None
+        self._changes_seen += 1
+        self._twins_on[index] += 1
+        copies = self._twins_on[index]
+        if copies == len(self._answers_with):
+            self._answers_with.append(self._ask_local_plugins(copies))
+        passes, points = self._answers_with[copies]
+        self._passes[index] = passes[index]
+        self._points[index] = points[index]
 
     def choose(self, pod: Pod, nodes: Snapshot, dice: Dice) -> tuple[int, int] | None:
-        passes = self.fits
-        for plugin in self.other_filters:
+        """Filter, score and choose, as the cycle does, but start from the answers that we have."""
+        passes = self._passes
+        for plugin in self._other_filters:
             for refusal in plugin.run(pod, nodes):
                 passes = passes & ~refusal.nodes
-        fits, searched = search(pod, nodes, passes, self.profile.percentage)
+        fits, searched = search(pod, nodes, passes, self._percentage)
         if len(fits) == 0:
-            return None
-        totals = self.points[fits]
-        for score in self.other_scores if len(fits) > 1 else ():
-            if (raw := score.run(pod, nodes, fits)) is not None:
-                totals += score.weight * score.normalise(raw, nodes.release.max_score)
-        self.chosen = pick(fits, totals, dice)
-        return self.chosen, searched
+            return None  # the whole cycle words the message, and tries preemption
 
+        totals = self._points[fits]
+        if len(fits) > 1:
+            for score in self._other_scores:
+                raw = score.run(pod, nodes, fits)
+                if raw is not None:
+                    totals += score.weight * score.normalise(raw, nodes.release.max_score)
 
-def _plus(totals: dict[str, Column], each: dict[str, int], copies: int, nodes: Snapshot) -> dict[str, Column]:
-    return defaultdict(nodes.zeros, totals | {resource: totals[resource] + copies * n for resource, n in each.items()})
+        winner = pick(fits, totals, dice)
+        self._last_choice = (pod.key, winner)
+        return winner, searched

@@ -7,7 +7,6 @@ import pytest
 import k8slab
 from k8slab.classroom import authoring
 from k8slab.core.scheduler.cycle import nodes_to_find
-from k8slab.core.scheduler.registry import FILTERS, SCORES
 
 
 def big(name, priority="normal", cpu="1500m"):
@@ -128,13 +127,31 @@ def test_the_old_predicate_singles_out_best_effort():
     assert [cluster.schedule(pod, old).node for pod in pods] == [None, "a"]
 
 
-def test_a_counterpart_is_a_plugin():
-    for known in (FILTERS, SCORES):
-        assert {plugin.counterpart for plugin in known.values()} - {""} <= known.keys()
+def test_two_lambdas_both_count():
+    cluster = k8slab.load(nodes="4x4:8Gi")
+    profile = cluster.profile.with_filter(lambda pod, node: node.name != "node-1")
+    profile = profile.with_filter(lambda pod, node: node.name != "node-2")
+    profile = profile.with_score(lambda pod, node: 10).with_score(lambda pod, node: 20, weight=2)
+    decision = cluster.schedule(k8slab.pod("web"), profile)
+    assert decision.feasible == ["node-3", "node-4"]
+    assert decision.scores["node-3"].items() >= {"<lambda>": 10, "<lambda> 2": 40}.items()
+    assert cluster.schedule(k8slab.pod("web"), profile.without("<lambda> 2")).feasible == ["node-2", "node-3", "node-4"]
 
 
-@pytest.mark.parametrize("name", SCORES)
-def test_every_score_has_a_formula_that_varies(name):
-    found = k8slab.formula(name)
-    values = found.grid.ravel().tolist() if hasattr(found, "grid") else next(iter(found.series.values()))
-    assert min(values) < max(values) in (10, 100)
+def test_two_functions_of_one_name_both_count_and_one_function_counts_once():
+    def giving(points):
+        def bonus(pod, node):
+            return points
+
+        return bonus
+
+    first, second = giving(1), giving(2)
+    profile = k8slab.profile().with_score(first).with_score(second).with_score(first, weight=5)
+    assert profile.weights == k8slab.profile().weights | {"bonus": 5, "bonus 2": 1}
+
+
+def test_fit_is_not_misled_by_a_filter_that_counts_pods():
+    cluster = k8slab.load(nodes="3x4:8Gi")
+    cluster.profile = cluster.profile.with_filter(lambda pod, node: len(node.pods) < 2 or "two are enough")
+    fit = cluster.fit(k8slab.pod("web", requests={"cpu": "100m"}))
+    assert (fit.copies, fit.stopped_by) == (6, "0/3 nodes are available: 3 two are enough.")

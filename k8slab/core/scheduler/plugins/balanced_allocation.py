@@ -5,61 +5,147 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from k8slab.core.scheduler.charts import ChartRequest, Surface
+from k8slab.core.scheduler.fullness import (
+    NATIVE_RESOURCES,
+    Fractions,
+    Fullness,
+    as_stated,
+    on_grid,
+    surface,
+    with_stand_ins,
+)
 from k8slab.core.scheduler.plugin import Score, truncated
-from k8slab.core.scheduler.plugins.node_resources_fit import with_pod
 from k8slab.core.scheduler.snapshot import Column, Snapshot
 from k8slab.objects.pod import Pod
+from k8slab.objects.scheduler_config import PluginArgs
 
-Fractions = NDArray[np.float64]
+USUAL_RESOURCES = ("cpu", "memory")
+VOLUMES_IN_USE = 0.5  # the fraction of a node's attachments that the variant by variance assumes
 
 
-def balanced_allocation(
-    pod: Pod, nodes: Snapshot, fits: Column, resources: Sequence[str] = ("cpu", "memory")
-) -> Column | None:
+def balanced_allocation(resources: Sequence[Fullness]) -> Column:
     """100 × (1 − the standard deviation of the fractions that are requested). Upstream: balancedResourceScorer."""
+    requested = np.array([resource.requested for resource in resources])  # a row for each resource
+    allocatable = np.array([resource.allocatable for resource in resources])
+    fractions = requested / np.maximum(allocatable, 1)
+    fractions = np.minimum(fractions, 1)  # a resource that overflows is only full
+    imbalance = deviation(fractions, present=allocatable > 0)
+    return truncated((1 - imbalance) * 100)
+
+
+def deviation(fractions: Fractions, present: np.typing.NDArray[np.bool_]) -> Fractions:
+    """Each node's standard deviation, over the resources that it has. For two, it is half their difference."""
+    if len(fractions) == 2:  # the usual case, which needs none of the work below
+        has_both = present[0] & present[1]
+        return np.where(has_both, abs(fractions[0] - fractions[1]) / 2, 0)
+
+    count = np.count_nonzero(present, axis=0)
+    divisor = np.maximum(count, 1)
+    mean = np.where(present, fractions, 0).sum(axis=0) / divisor
+    squares = np.where(present, (fractions - mean) ** 2, 0)
+    of_many = np.sqrt(squares.sum(axis=0) / divisor)
+
+    # For a node with only two, the two forms are equal on paper, but they round differently.
+    fullest = fractions.max(axis=0, where=present, initial=0)
+    emptiest = fractions.min(axis=0, where=present, initial=1)
+    return np.where(count == 2, (fullest - emptiest) / 2, of_many)
+
+
+def balanced_priority(cpu: Fullness, memory: Fullness) -> Column:
+    """10 × (1 − the difference of the two fractions). A full resource gives 0. Upstream: balancedResourceScorer."""
+    difference = abs(cpu.fraction - memory.fraction)
+    score = truncated((1 - difference) * 10)
+    one_is_full = (cpu.fraction >= 1) | (memory.fraction >= 1)
+    return np.where(one_is_full, 0, score)
+
+
+def balanced_by_variance(cpu: Fullness, memory: Fullness) -> Column:
+    """10 × (1 − the variance of three fractions). A full resource gives 0. Upstream: balancedResourceScorer.
+
+    This is 1.16 with the BalanceAttachedNodeVolumes gate, which makes attached volumes the third.
+    """
+    volumes = np.full(len(cpu.requested), VOLUMES_IN_USE)
+    variance = np.var([cpu.fraction, memory.fraction, volumes], axis=0)
+    score = truncated((1 - variance) * 10)
+    one_is_full = (cpu.fraction >= 1) | (memory.fraction >= 1)
+    return np.where(one_is_full, 0, score)
+
+
+# The same three, for a pod and its feasible nodes
+
+
+def score_by_deviation(
+    pod: Pod, nodes: Snapshot, fits: Column, resources: Sequence[str] = USUAL_RESOURCES
+) -> Column | None:
+    """A pod that asks for none of the resources is not scored. An extended one counts only if the pod asks for it."""
     asked = nodes.demand(pod).asked
     if not any(asked.get(resource) for resource in resources):
         return None
-    counted = [r for r in resources if asked.get(r) or r in ("cpu", "memory", "ephemeral-storage")]
-    requested = np.array([nodes.requested[r][fits] + asked.get(r, 0) for r in counted])
-    allocatable = np.array([nodes.allocatable[r][fits] for r in counted])
-    fractions = np.minimum(requested / np.maximum(allocatable, 1), 1)
-    return truncated((1 - deviation(fractions, allocatable > 0)) * 100)
+    counted = [resource for resource in resources if resource in NATIVE_RESOURCES or asked.get(resource)]
+    return balanced_allocation([as_stated(resource, pod, nodes, fits) for resource in counted])
 
 
-def deviation(fractions: Fractions, present: NDArray[np.bool_]) -> Fractions:
-    """Of each column, over the resources that the node has. For two, it is half their difference."""
-    if len(fractions) == 2:
-        return np.asarray(abs(fractions[0] - fractions[1]) / 2 * (present[0] & present[1]))
-    count = present.sum(axis=0)
-    mean = (fractions * present).sum(axis=0) / np.maximum(count, 1)
-    spread = np.sqrt(((fractions - mean) ** 2 * present).sum(axis=0) / np.maximum(count, 1))
-    width = fractions.max(axis=0, where=present, initial=0) - fractions.min(axis=0, where=present, initial=1)
-    return np.where(count == 2, width / 2, spread)  # the two forms round differently
+def score_by_difference(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
+    cpu = with_stand_ins("cpu", pod, nodes, fits)
+    memory = with_stand_ins("memory", pod, nodes, fits)
+    return balanced_priority(cpu, memory)
 
 
-def _fractions(pod: Pod, nodes: Snapshot, fits: Column) -> list[Fractions]:
-    loads = [with_pod(resource, pod, nodes, fits) for resource in ("cpu", "memory")]
-    return [np.where(size > 0, used / np.maximum(size, 1), 1) for used, size in loads]
+def score_by_variance(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
+    cpu = with_stand_ins("cpu", pod, nodes, fits)
+    memory = with_stand_ins("memory", pod, nodes, fits)
+    return balanced_by_variance(cpu, memory)
 
 
-def balanced_priority(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
-    """10 × (1 − the difference of the two fractions). A full resource gives 0. Upstream: balancedResourceScorer."""
-    cpu, memory = _fractions(pod, nodes, fits)
-    return truncated((1 - abs(cpu - memory)) * 10) * ((cpu < 1) & (memory < 1))
+# Their charts and arguments
 
 
-def balanced_by_variance(pod: Pod, nodes: Snapshot, fits: Column, volumes: float) -> Column:
-    """1.16 with the BalanceAttachedNodeVolumes gate. `volumes` is the fraction of attachments in use."""
-    cpu, memory = _fractions(pod, nodes, fits)
-    variance = np.var([cpu, memory, np.full_like(cpu, volumes)], axis=0)
-    return truncated((1 - variance) * 10) * ((cpu < 1) & (memory < 1) & (volumes < 1))
+def deviation_chart(request: ChartRequest) -> Surface:
+    resources = request.arguments.get("resources", USUAL_RESOURCES)
+    scores = balanced_allocation([on_grid(resource) for resource in resources])
+    return surface(request, scores, measure=as_stated)
+
+
+def difference_chart(request: ChartRequest) -> Surface:
+    return surface(request, balanced_priority(on_grid("cpu"), on_grid("memory")))
+
+
+def variance_chart(request: ChartRequest) -> Surface:
+    return surface(request, balanced_by_variance(on_grid("cpu"), on_grid("memory")))
+
+
+def read_resources(args: PluginArgs) -> dict[str, tuple[str, ...]]:
+    """`resources` lists what is to be balanced."""
+    names = []
+    for resource in args.children("resources"):
+        names.append(resource.text("name"))
+        resource.integer("weight", default=1, low=0, high=100)  # it must be valid, but it has no effect
+    if not names:
+        return {}
+    return {"resources": tuple(names)}
 
 
 LOCAL = True
 PLUGINS = [
-    Score("NodeResourcesBalancedAllocation", balanced_allocation, counterpart="BalancedResourceAllocation"),
-    Score("BalancedResourceAllocation", balanced_priority, counterpart="NodeResourcesBalancedAllocation"),
+    Score(
+        "NodeResourcesBalancedAllocation",
+        score_by_deviation,
+        chart=deviation_chart,
+        read_arguments=read_resources,
+        counterparts=("BalancedResourceAllocation",),
+    ),
+    Score(
+        "BalancedResourceAllocation",
+        score_by_difference,
+        chart=difference_chart,
+        counterparts=("NodeResourcesBalancedAllocation",),
+    ),
+    Score(
+        "BalancedResourceAllocation by variance",
+        score_by_variance,
+        chart=variance_chart,
+        part_of="BalancedResourceAllocation",
+    ),
 ]

@@ -4,36 +4,89 @@ from __future__ import annotations
 
 import numpy as np
 
+from k8slab.core.scheduler.charts import ChartRequest, Curve
 from k8slab.core.scheduler.plugin import Score, truncated
 from k8slab.core.scheduler.snapshot import Column, Snapshot
-from k8slab.objects.pod import Pod
+from k8slab.objects.node import Node
+from k8slab.objects.pod import Container, Pod
 from k8slab.objects.quantity import Mi
+from k8slab.objects.release import Release
 
-SMALL, LARGE = 23 * Mi, 1000 * Mi
+SMALL = 23 * Mi
+LARGE = 1000 * Mi
+
+
+def with_tag(image: str) -> str:
+    """An image with no tag means `latest`. A colon before the last slash is a registry's port, and no tag."""
+    last_part = image.rpartition("/")[2]
+    if ":" in last_part:
+        return image
+    return f"{image}:latest"
 
 
 def credit(image: str, nodes: Snapshot) -> Column:
-    """An image's size, times the share of nodes that hold it. So one node does not attract every copy."""
-    name = image if ":" in image.rpartition("/")[2] else f"{image}:latest"
-    sizes = nodes.each(("image", name), lambda node: node.images.get(name, 0))
-    return truncated(sizes * (np.count_nonzero(sizes) / max(len(nodes), 1)))
+    """An image's size, times the share of nodes that hold it. Upstream: scaledImageScore.
+
+    The share keeps the only node that has an image from attracting every copy of the pod.
+    """
+    name = with_tag(image)
+    sizes = nodes.per_node(("image", name), lambda node: node.images.get(name, 0))
+    share_of_nodes = np.count_nonzero(sizes) / max(len(nodes), 1)
+    return truncated(sizes * share_of_nodes)
+
+
+def total_credit(images: tuple[str, ...], nodes: Snapshot) -> Column:
+    total = nodes.zeros()
+    for image in images:
+        total += credit(image, nodes)
+    return total
 
 
 def locality(images: tuple[str, ...], nodes: Snapshot) -> Column:
-    """0 up to 23 MiB of credit, rising in a straight line to the top. Upstream: ImageLocality.Score."""
-    large = LARGE * (len(images) if nodes.release.image_score_per_container else 1)
-    total = sum((credit(image, nodes) for image in images), nodes.zeros())
-    return (np.clip(total, SMALL, large) - SMALL) * nodes.release.max_score // (large - SMALL)
+    """0 up to 23 MiB of credit, rising in a straight line to the top at 1000 MiB. Upstream: ImageLocality.Score."""
+    enough = LARGE
+    if nodes.release.image_score_per_container:
+        enough = LARGE * len(images)
+    counted = np.clip(total_credit(images, nodes), SMALL, enough)
+    return (counted - SMALL) * nodes.release.max_score // (enough - SMALL)
+
+
+def images_of(pod: Pod, release: Release) -> tuple[str, ...]:
+    """A release that scores per container counts the init containers too."""
+    containers = pod.all_containers if release.image_score_per_container else pod.containers
+    return tuple([container.image for container in containers])
 
 
 def image_locality(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
-    containers = pod.all_containers if nodes.release.image_score_per_container else pod.containers
-    images = tuple([container.image for container in containers])
-    return nodes.fact(("locality", images), lambda: locality(images, nodes))[fits]
+    images = images_of(pod, nodes.release)
+    scores = nodes.remembered(("locality", images), lambda: locality(images, nodes))
+    return scores[fits]
+
+
+def chart(request: ChartRequest) -> Curve:
+    """The score by credit. Every example node holds the image, each at another size, so its size is its credit."""
+    release = request.release
+    sizes_in_mib = range(1, 1302, 10)
+    example_nodes = [Node(name=f"{size:05}", images={"app:1": size * Mi}) for size in sizes_in_mib]
+    example_pod = Pod(name="example", containers=(Container("app", image="app:1"),))
+    scores = request.scores_on(Snapshot(example_nodes, release=release), example_pod)
+
+    images = images_of(request.pod, release)
+    marked_credit = total_credit(images, request.nodes)[request.fits] / Mi
+    if release.image_score_per_container and images:
+        marked_credit /= len(images)  # the curve is that of one container
+    return Curve(
+        request.title,
+        x_label="credit in MiB: image size × share of nodes with it",
+        y_label="score",
+        x=list(sizes_in_mib),
+        series={"the score": scores},
+        marks=request.marks_at(marked_credit.round().tolist()),
+    )
 
 
 LOCAL = True
 PLUGINS = [
-    Score("ImageLocality", image_locality, counterpart="ImageLocalityPriority"),
-    Score("ImageLocalityPriority", image_locality, counterpart="ImageLocality"),
+    Score("ImageLocality", image_locality, chart=chart, counterparts=("ImageLocalityPriority",)),
+    Score("ImageLocalityPriority", image_locality, chart=chart, counterparts=("ImageLocality",)),
 ]

@@ -15,4 +15,4 @@ def memory_pressure(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
         yield Refusal(pressed, "node(s) had memory pressure", hopeless=True)
 
 
-PLUGINS = [Filter("CheckNodeMemoryPressure", memory_pressure, "TaintToleration")]
+PLUGINS = [Filter("CheckNodeMemoryPressure", memory_pressure, counterparts=("TaintToleration",))]

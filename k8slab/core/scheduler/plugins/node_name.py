@@ -10,9 +10,12 @@ from k8slab.objects.pod import Pod
 def node_name(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
     """Refuse every node but `spec.nodeName`. Upstream: NodeName.Filter."""
     if pod.node_name:
-        others = nodes.where(("not", pod.node_name), lambda node: node.name != pod.node_name)
-        yield Refusal(others, nodes.release.wording["name"], hopeless=True)
+        not_named = nodes.where(("not named", pod.node_name), lambda node: node.name != pod.node_name)
+        yield Refusal(not_named, nodes.release.wording["name"], hopeless=True)
 
 
 LOCAL = True
-PLUGINS = [Filter("NodeName", node_name, "HostName"), Filter("HostName", node_name, "NodeName")]
+PLUGINS = [
+    Filter("NodeName", node_name, counterparts=("HostName",)),
+    Filter("HostName", node_name, counterparts=("NodeName",)),
+]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from k8slab.core.scheduler.plugin import Filter, Refusal
+from k8slab.core.scheduler.plugin import Filter, Obstacle, Refusal
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.node import Taint
 from k8slab.objects.pod import Pod
@@ -14,11 +14,11 @@ def node_unschedulable(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
     """Refuse cordoned nodes, unless the pod tolerates that. Upstream: NodeUnschedulable.Filter."""
     if not pod.tolerates(CORDON):
         cordoned = nodes.where("cordoned", lambda node: node.unschedulable)
-        yield Refusal(cordoned, "node(s) were unschedulable", hopeless=True)
+        yield Refusal(cordoned, "node(s) were unschedulable", Obstacle.CORDON, hopeless=True)
 
 
 LOCAL = True
 PLUGINS = [
-    Filter("NodeUnschedulable", node_unschedulable, "CheckNodeUnschedulable"),
-    Filter("CheckNodeUnschedulable", node_unschedulable, "NodeUnschedulable"),
+    Filter("NodeUnschedulable", node_unschedulable, counterparts=("CheckNodeUnschedulable",)),
+    Filter("CheckNodeUnschedulable", node_unschedulable, counterparts=("NodeUnschedulable",)),
 ]

@@ -2,37 +2,46 @@
 
 from collections.abc import Iterator
 
-from k8slab.core.scheduler.plugin import Filter, Refusal, Score, fewest_is_best
+from k8slab.core.scheduler.charts import normalising_chart
+from k8slab.core.scheduler.plugin import Filter, Obstacle, Refusal, Score, fewest_is_best
 from k8slab.core.scheduler.snapshot import Column, Mask, Snapshot
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 
 
 def repelled(pod: Pod, nodes: Snapshot) -> Mask:
+    """The nodes with a NoSchedule or NoExecute taint that is not tolerated. Upstream: FindMatchingUntoleratedTaint."""
+
     def repels(node: Node) -> bool:
-        return any(taint.effect != "PreferNoSchedule" and not pod.tolerates(taint) for taint in node.taints)
+        for taint in node.taints:
+            is_hard = taint.effect != "PreferNoSchedule"
+            if is_hard and not pod.tolerates(taint):
+                return True
+        return False
 
     return nodes.where(("repels", pod.tolerations), repels)
 
 
 def taint_toleration(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
-    """Refuse a node with a NoSchedule or NoExecute taint that the pod does not tolerate. Upstream: Filter."""
-    yield Refusal(repelled(pod, nodes), nodes.release.wording["taint"], hopeless=True)
+    """Refuse the nodes that repel the pod. Upstream: TaintToleration.Filter."""
+    yield Refusal(repelled(pod, nodes), nodes.release.wording["taint"], Obstacle.TAINT, hopeless=True)
 
 
 def disliked_taints(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     """Count the PreferNoSchedule taints that the pod does not tolerate. Upstream: TaintToleration.Score."""
 
     def count(node: Node) -> int:
-        return sum(taint.effect == "PreferNoSchedule" and not pod.tolerates(taint) for taint in node.taints)
+        soft_taints = [taint for taint in node.taints if taint.effect == "PreferNoSchedule"]
+        return len([taint for taint in soft_taints if not pod.tolerates(taint)])
 
-    return nodes.each(("dislikes", pod.tolerations), count)[fits]
+    return nodes.per_node(("dislikes", pod.tolerations), count)[fits]
 
 
+CHART = normalising_chart("PreferNoSchedule taints that are not tolerated", low=0, high=4)
 LOCAL = True
 PLUGINS = [
-    Filter("TaintToleration", taint_toleration, "PodToleratesNodeTaints"),
-    Filter("PodToleratesNodeTaints", taint_toleration, "TaintToleration"),
-    Score("TaintToleration", disliked_taints, fewest_is_best, "TaintTolerationPriority"),
-    Score("TaintTolerationPriority", disliked_taints, fewest_is_best, "TaintToleration"),
+    Filter("TaintToleration", taint_toleration, counterparts=("PodToleratesNodeTaints",)),
+    Filter("PodToleratesNodeTaints", taint_toleration, counterparts=("TaintToleration",)),
+    Score("TaintToleration", disliked_taints, fewest_is_best, chart=CHART, counterparts=("TaintTolerationPriority",)),
+    Score("TaintTolerationPriority", disliked_taints, fewest_is_best, chart=CHART, counterparts=("TaintToleration",)),
 ]

@@ -4,54 +4,68 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from k8slab.core.scheduler import claims
-from k8slab.core.scheduler.plugin import Filter, Refusal
-from k8slab.core.scheduler.snapshot import Snapshot
-from k8slab.objects.node import Node
+from k8slab.core.scheduler.plugin import Filter, Obstacle, Refusal
+from k8slab.core.scheduler.snapshot import Mask, Snapshot
 from k8slab.objects.pod import Pod
-from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim
-
-UNBOUND = "pod has unbound immediate PersistentVolumeClaims"
-
-
-def unusable_claims(pod: Pod, nodes: Snapshot) -> Iterator[str]:
-    """Faults that no choice of node can mend."""
-    others = nodes.others
-    for key, _ in claims.claim_keys(pod):
-        if not others.get(PersistentVolumeClaim, key):
-            yield f'persistentvolumeclaim "{key.partition("/")[2]}" not found'
-    for claim in claims.claims_of(pod, others):
-        if not claim.volume and not claims.waits_for_pod(claim, others):
-            yield UNBOUND
-        elif claim.volume and not others.get(PersistentVolume, claim.volume):
-            yield f'persistentvolume "{claim.volume}" not found'
+from k8slab.objects.storage import PersistentVolume
 
 
 def volume_binding(pod: Pod, nodes: Snapshot) -> Iterator[Refusal]:
-    """A bound volume has a node affinity. A waiting claim needs a free or a new volume. Upstream: FindPodVolumes."""
+    """Every claim must be usable, a bound one within reach, and a waiting one able to get a volume.
+
+    Upstream: FindPodVolumes.
+    """
     if not pod.volumes:
         return
-    if fault := next(unusable_claims(pod, nodes), None):
-        yield Refusal(nodes.everywhere(), fault, hopeless=True, whole_pod=True)
+    refusal = unusable_claim(pod, nodes)
+    if refusal is not None:
+        yield refusal
         return
-    others, own = nodes.others, claims.claims_of(pod, nodes.others)
-    for volume in filter(None, (others.get(PersistentVolume, claim.volume) for claim in own)):
-        far = nodes.where(("far", volume.node_terms), lambda node: not claims.reaches(node, volume))  # noqa: B023
-        yield Refusal(far, nodes.release.wording["volume node"], hopeless=True)
-    classes, wanted = {claim.key: claims.class_of(claim, others) for claim in own}, claims.wanted_by(pod, others)
 
-    def lacking(node: Node) -> bool:
-        found = claims.matches_on(node, wanted)
-        return not all(found[key] or claims.can_provision(node, classes[key]) for key in wanted)
+    for volume in claims.bound_volumes(pod, nodes.others):
+        yield Refusal(out_of_reach(volume, nodes), nodes.release.wording["volume node"], hopeless=True)
 
+    wanted = claims.wanted_by(pod, nodes.others)
     if wanted:
-        mask = np.array(list(map(lacking, nodes.nodes)), dtype=np.bool_)
-        yield Refusal(mask, "node(s) didn't find available persistent volumes to bind", hopeless=True)
+        lacking = without_volumes_for(pod, wanted, nodes)
+        yield Refusal(lacking, "node(s) didn't find available persistent volumes to bind", hopeless=True)
+
+
+def unusable_claim(pod: Pod, nodes: Snapshot) -> Refusal | None:
+    """The first fault that no choice of node can mend: a missing claim, an unbound one, or a missing volume."""
+    others = nodes.others
+
+    def everywhere(reason: str, obstacle: Obstacle = Obstacle.OTHER) -> Refusal:
+        return Refusal(nodes.everywhere(), reason, obstacle, hopeless=True, whole_pod=True)
+
+    for name in claims.claim_names(pod):
+        if claims.claim_named(name, pod, others) is None:
+            return everywhere(f'persistentvolumeclaim "{name}" not found')
+    for claim in claims.claims_of(pod, others):
+        if not claim.volume and not claims.waits_for_pod(claim, others):
+            return everywhere("pod has unbound immediate PersistentVolumeClaims", Obstacle.UNBOUND_CLAIM)
+        if claim.volume and others.get(PersistentVolume, claim.volume) is None:
+            return everywhere(f'persistentvolume "{claim.volume}" not found')
+    return None
+
+
+def out_of_reach(volume: PersistentVolume, nodes: Snapshot) -> Mask:
+    return nodes.where(("out of reach", volume.node_terms), lambda node: not claims.reaches(node, volume))
+
+
+def without_volumes_for(pod: Pod, wanted: dict[str, list[PersistentVolume]], nodes: Snapshot) -> Mask:
+    """The nodes where some waiting claim can get neither a free volume nor a new one."""
+    class_by_claim = {claim.key: claims.class_of(claim, nodes.others) for claim in claims.claims_of(pod, nodes.others)}
+    lacking = nodes.everywhere(False)
+    for index, node in enumerate(nodes.nodes):
+        for claim_key, free_volume in claims.matches_on(node, wanted).items():
+            if free_volume is None and not claims.can_provision(node, class_by_claim[claim_key]):
+                lacking[index] = True
+    return lacking
 
 
 PLUGINS = [
-    Filter("VolumeBinding", volume_binding, "CheckVolumeBinding"),
-    Filter("CheckVolumeBinding", volume_binding, "VolumeBinding"),
+    Filter("VolumeBinding", volume_binding, counterparts=("CheckVolumeBinding",)),
+    Filter("CheckVolumeBinding", volume_binding, counterparts=("VolumeBinding",)),
 ]
