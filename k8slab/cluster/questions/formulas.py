@@ -45,20 +45,24 @@ def formula(
     look_up("formula", name, {**scores, **_OTHER_FORMULAS})
     if name in _OTHER_FORMULAS:
         return _OTHER_FORMULAS[name]()
+    return _chart_of(scores[name], asked_about, profile, nodes, pod)
 
-    score = scores[name]
+
+def _chart_of(
+    score: Score, asked_about: Release, profile: Profile | None, nodes: Snapshot | None, pod: Pod | None
+) -> Curve | Surface:
     if score.chart is None:
         hint = 'To see what it gives each node, use k8slab.table(decision, "working").'
-        raise InputError(Fault(f"the score {name} has no chart", hint))
+        raise InputError(Fault(f"the score {score.name} has no chart", hint))
 
     if profile is not None and nodes is not None and pod is not None:
-        fits = cycle.schedule(pod, nodes, profile).found
+        fits = cycle.schedule(pod, nodes, profile).positions
     else:  # there is nothing to mark
         pod = Pod()
         nodes = Snapshot([])
         fits = np.array([], dtype=np.int64)
     drawn_for = _release_with(score, asked_about)
-    title = f"{name} ({drawn_for.version})"
+    title = f"{score.name} ({drawn_for.version})"
     return score.chart(ChartRequest(title, drawn_for, score.run, score.normalise, score.arguments, pod, nodes, fits))
 
 

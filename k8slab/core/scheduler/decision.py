@@ -53,7 +53,7 @@ class Decision(Result):
     profile: Profile
     names: tuple[str, ...]  # every node
     filtering: Filtering
-    found: Column  # the positions of the feasible nodes that the search came upon
+    positions: Column  # of the feasible nodes that the search came upon
     searched: int  # how many nodes it had looked at by then
     scored: tuple[Scored, ...] = ()
     node: str | None = None
@@ -67,7 +67,7 @@ class Decision(Result):
 
     @property
     def feasible(self) -> list[str]:
-        return [self.names[index] for index in self.found.tolist()]
+        return [self.names[index] for index in self.positions.tolist()]
 
     @property
     def scores(self) -> dict[str, dict[str, int]]:

@@ -34,7 +34,7 @@ def test_the_hint_names_the_counterpart_that_the_release_has(monkeypatch, said):
     assert f"In {DEFAULT.version} it is NodePorts." in said[0]
 
 
-@pytest.mark.parametrize("name", [name for name, score in SCORES.items() if getattr(score, "chart", True)])
+@pytest.mark.parametrize("name", [name for name, score in SCORES.items() if score.chart])
 def test_every_chart_varies(name):
     chart = formula(name)
     values = chart.grid.ravel().tolist() if isinstance(chart, Surface) else next(iter(chart.series.values()))

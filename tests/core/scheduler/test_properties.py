@@ -83,9 +83,7 @@ def change_a_node(cluster, dice):
     change = dice.pick(["respecify", "respecify", "fail", "recover"])
     if change == "respecify":
         manifest = generate.node(dice, name)
-        for amounts in manifest["status"].values():
-            if isinstance(amounts, dict) and "cpu" in amounts and len(cluster.events) % 2:
-                amounts["example.com/gpu"] = "1"
+        manifest["status"]["capacity"] |= dice.pick([{}, {"example.com/gpu": "1"}])
         cluster.apply(manifest)
     elif change == "fail":
         cluster.fail(name)
