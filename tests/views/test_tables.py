@@ -1,8 +1,11 @@
 """What a table holds, and what a notebook shows of it."""
 
+from dataclasses import replace
+
 import pytest
 
 import k8slab
+from k8slab.objects.release import DEFAULT_RELEASE, RELEASES
 from k8slab.views.frame import Table
 from tests.views import samples
 
@@ -69,3 +72,11 @@ def test_a_decision_gives_each_node_its_total():
 def test_an_eviction_lists_its_pods_in_order():
     eviction = samples.busy_shop().nodes["node-2"].eviction()
     assert list(k8slab.table(eviction)["pod"]) == eviction.ranking
+
+
+def test_a_profile_speaks_of_the_other_release_only_if_there_is_one(monkeypatch):
+    profile = k8slab.profile()
+    assert "LeastRequestedPriority" in " ".join(k8slab.table(profile).iloc[:, -1])
+    monkeypatch.setitem(RELEASES, "1.99", replace(RELEASES[DEFAULT_RELEASE], version="1.99"))
+    for view in ("scores", "filters"):
+        assert k8slab.table(profile, view).columns[-1] == "in other releases"

@@ -30,7 +30,7 @@ _SIGNS: dict[int, Style] = {
 
 
 def _verdicts(decision: Decision) -> dict[str, Verdicts]:
-    """For each filter, its verdict on each node."""
+    """For each filter, its verdict on each node. A stage of another filter is shown only if it refuses a node."""
     verdicts = {}
     for name, refusals in decision.filtering.refusals.items():
         verdicts[name] = np.full(len(decision.names), _PASSES, np.int64)
@@ -38,7 +38,9 @@ def _verdicts(decision: Decision) -> dict[str, Verdicts]:
             verdicts[name][refusal.nodes] = _WOULD_REFUSE
     for name, refusal in decision.filtering.reported():
         verdicts[name][refusal.nodes] = _REFUSES
-    return {name: column for name, column in verdicts.items() if "(" not in name or column.any()}
+    stages = {plugin.name for plugin in decision.profile.filters if plugin.part_of}
+    idle_stages = {name for name in verdicts if name in stages and (verdicts[name] == _PASSES).all()}
+    return {name: column for name, column in verdicts.items() if name not in idle_stages}
 
 
 @plots.of(Decision, "filters")

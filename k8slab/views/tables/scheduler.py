@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.plugin import Plugin
 from k8slab.core.scheduler.preemption import Preemption
 from k8slab.core.scheduler.profile import Profile
+from k8slab.objects.release import RELEASES
 from k8slab.views.rows import Row, Rows, rows
 
 
@@ -82,9 +84,16 @@ def candidates(preemption: Preemption) -> Rows:
 
 @rows.of(Profile, "scores", usual=True)
 def score_plugins(profile: Profile) -> Rows:
-    return [{"score": s.name, "weight": s.weight, "in the other release": s.counterpart} for s in profile.scores]
+    return [{"score": score.name, "weight": score.weight, **_other_names(score)} for score in profile.scores]
 
 
 @rows.of(Profile, "filters")
 def filter_plugins(profile: Profile) -> Rows:
-    return [{"filter": f.name, "in the other release": f.counterpart} for f in profile.filters if "(" not in f.name]
+    """A stage of another filter has no row of its own."""
+    return [{"filter": plugin.name, **_other_names(plugin)} for plugin in profile.filters if not plugin.part_of]
+
+
+def _other_names(plugin: Plugin) -> Row:
+    other_releases = len(RELEASES) - 1
+    column = "in the other release" if other_releases == 1 else "in other releases"
+    return {column: ", ".join(plugin.counterparts)}
