@@ -6,6 +6,7 @@ from importlib import import_module
 import pytest
 
 import k8slab
+from k8slab.classroom import registry
 from k8slab.support import files
 
 MODULES = [
@@ -16,7 +17,8 @@ MODULES = [
 
 
 @pytest.mark.parametrize("module", MODULES)
-def test_examples(module, said):
+def test_examples(module, said, monkeypatch):
+    monkeypatch.setattr(registry, "_KNOWN", dict(registry.recipes()))  # an example adds an exercise
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     failed, tried = doctest.testmod(import_module(module), globs={"k8slab": k8slab}, optionflags=flags)
     assert (failed, tried > 0) == (0, True)

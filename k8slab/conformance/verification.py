@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import gzip
+import io
 import json
 import os
 import zlib
@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from xopen import xopen
 
 from k8slab.conformance.adapter import predict
 from k8slab.conformance.case import Json
@@ -20,7 +22,6 @@ from k8slab.support.progress_bar import tracked
 from k8slab.support.results import Result, SelfDescribing
 
 QUESTION = ("suite", "version", "text", "objects", "setup", "action")  # all that the model gets to see of a case
-_GZIP_START = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -167,10 +168,9 @@ def _is_a_case(data: object) -> bool:
 
 def _text_of(file: Path) -> str:
     try:
-        content = file.read_bytes()
-        if content.startswith(_GZIP_START):  # whatever its name says
-            content = gzip.decompress(content)
-        return content.decode("utf-8-sig")
+        # Given no name, xopen goes by the content alone.
+        with xopen(io.BytesIO(file.read_bytes()), "rb", threads=0) as unpacked:
+            return unpacked.read().decode("utf-8-sig")
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(Fault(f"cannot read it: {cause}", file=str(file))) from None

@@ -3,83 +3,156 @@
 from __future__ import annotations
 
 import inspect
+import pkgutil
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 
+from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from k8slab.support.errors import look_up
+from k8slab.support.errors import Fault, InputError, suggest
 from k8slab.support.results import Result
+from k8slab.views.html import render
 
-# A rule's name, and its module. The names stay; the modules may move.
+_MODEL = ("k8slab.core", "k8slab.admission", "k8slab.cluster.controllers", "k8slab.cluster.kubelets")
+
+# The rules that the chapters show, and the module of each. These names stay from release to release.
 RULES = {
-    name: module
-    for module, names in {
-        "core.qos.classes": "qos",
-        "core.qos.requests": "moments peak",
-        "core.namespaces.restarts": "back_off",
-        "core.cgroups.oom": "oom_score_adj",
-        "core.cgroups.allocatable": "pods_share",
-        "core.eviction.thresholds": "hard_thresholds",
-        "admission.defaults": "container_defaults",
-        "admission.limit_range": "with_defaults",
-        "admission.priority": "class_of",
-        "admission.stages": "admit",
-        "core.namespaces.sandbox": "holder",
-        "core.scheduler.filtering": "run_filters",
-        "core.scheduler.cycle": "nodes_to_find score_nodes",
-        "core.scheduler.plugin": "share_of_best",
-        "core.scheduler.candidates": "reprieve",
-        "core.scheduler.preemption": "pick_node",
-        "core.scheduler.plugins.node_resources_fit": "node_resources_fit least_allocated most_allocated",
-        "core.scheduler.plugins.balanced_allocation": "balanced_allocation balanced_priority",
-        "core.scheduler.plugins.taint_toleration": "repelled",
-        "core.scheduler.plugins.node_affinity": "chooses",
-        "core.scheduler.plugins.image_locality": "locality",
-        "core.scheduler.plugins.inter_pod_affinity": "stretch",
-        "core.scheduler.plugins.pod_topology_spread": "least_crowded",
-        "core.cgroups.formulas": "shares weight quota",
-        "core.cgroups.settings": "for_pod",
-        "core.cgroups.cpu_sharing": "divide",
-        "core.cgroups.throttling": "periods",
-        "core.cgroups.cpu_manager": "exclusive_count take",
-        "core.eviction.ranking": "eviction_order",
-        "core.eviction.manager": "observe act",
-        "core.eviction.kubelet_admission": "bears_pressure",
-        "core.eviction.critical": "make_room",
-        "cluster.kubelets.oom_killer": "starved",
-        "cluster.controllers.replica_set": "reconcile",
-        "cluster.controllers.deployment": "margins roll",
-        "cluster.controllers.nodes": "condition_taints",
-    }.items()
-    for name in names.split()
+    "container_defaults": "admission.defaults",
+    "with_defaults": "admission.limit_range",
+    "class_of": "admission.priority",
+    "admit": "admission.stages",
+    "margins": "cluster.controllers.deployment",
+    "roll": "cluster.controllers.deployment",
+    "condition_taints": "cluster.controllers.nodes",
+    "reconcile": "cluster.controllers.replica_set",
+    "starved": "cluster.kubelets.oom_killer",
+    "pods_share": "core.cgroups.allocatable",
+    "exclusive_count": "core.cgroups.cpu_manager",
+    "take": "core.cgroups.cpu_manager",
+    "divide": "core.cgroups.cpu_sharing",
+    "shares": "core.cgroups.formulas",
+    "weight": "core.cgroups.formulas",
+    "quota": "core.cgroups.formulas",
+    "oom_score_adj": "core.cgroups.oom",
+    "for_pod": "core.cgroups.settings",
+    "periods": "core.cgroups.throttling",
+    "make_room": "core.eviction.critical",
+    "bears_pressure": "core.eviction.kubelet_admission",
+    "observe": "core.eviction.manager",
+    "act": "core.eviction.manager",
+    "eviction_order": "core.eviction.ranking",
+    "hard_thresholds": "core.eviction.thresholds",
+    "back_off": "core.namespaces.restarts",
+    "holder": "core.namespaces.sandbox",
+    "qos": "core.qos.classes",
+    "moments": "core.qos.requests",
+    "peak": "core.qos.requests",
+    "nodes_to_find": "core.scheduler.cycle",
+    "score_nodes": "core.scheduler.cycle",
+    "run_filters": "core.scheduler.filtering",
+    "share_of_best": "core.scheduler.plugin",
+    "balanced_allocation": "core.scheduler.plugins.balanced_allocation",
+    "balanced_priority": "core.scheduler.plugins.balanced_allocation",
+    "locality": "core.scheduler.plugins.image_locality",
+    "stretch": "core.scheduler.plugins.inter_pod_affinity",
+    "chooses": "core.scheduler.plugins.node_affinity",
+    "node_resources_fit": "core.scheduler.plugins.node_resources_fit",
+    "least_allocated": "core.scheduler.plugins.node_resources_fit",
+    "most_allocated": "core.scheduler.plugins.node_resources_fit",
+    "least_crowded": "core.scheduler.plugins.pod_topology_spread",
+    "repelled": "core.scheduler.plugins.taint_toleration",
+    "reprieve": "core.scheduler.preemption",
+    "pick_node": "core.scheduler.preemption",
+}
+
+# Where a rule hands a step of its own to another function of its module, that is shown after it.
+_STEPS = {
+    "act": ("storage_victims", "garbage_helps", "recovers_without_garbage"),
+    "for_pod": ("pod_ceiling",),
+    "make_room": ("closest_fits", "still_short"),
+    "oom_score_adj": ("credited_request",),
+    "take": ("fullest_first",),
 }
 
 
 @dataclass(frozen=True)
 class SourceCode(Result):
+    """Some Python, in `text`. A notebook shows it in colour."""
+
     text: str
 
     def __str__(self) -> str:
         return self.text
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        """On a light ground of its own, in type small enough that no line wraps on a laptop."""
-        code = highlight(self.text, PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
-        style = (
-            "background:#f7f7f7;color:#222;font-size:11.5px;line-height:1.4;padding:.6em;margin:0;white-space:pre-wrap"
-        )
-        return {"text/plain": self.text, "text/html": f'<pre style="{style}">{code}</pre>'}
+        coloured = highlight(self.text, PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
+        return {"text/plain": self.text, "text/html": render("source.html", code=Markup(coloured))}
 
 
-def source(*rules: str) -> SourceCode:
-    """The code of one or more rules, by name: `source("least_allocated")`."""
-    parts = []
+def source(*rules: str | Callable[..., object]) -> SourceCode:
+    """The code that does something, to read.
+
+    Args:
+        rules: Each is a function, a method or a class; or the name of a function in the model.
+
+    Returns:
+        The code of each, under the path of its file.
+
+    Example:
+        >>> print(k8slab.source("back_off"))
+        # k8slab/core/namespaces/restarts.py
+        def back_off(...
+        >>> print(k8slab.source(k8slab.Cluster.scale))
+        # k8slab/cluster/cluster.py
+        def scale(...
+    """
+    functions: list[Callable[..., object]] = []
     for rule in rules:
-        module = look_up("rule", rule, RULES)
-        code = textwrap.dedent(inspect.getsource(getattr(import_module(f"k8slab.{module}"), rule)))
-        parts.append(f"# k8slab/{module.replace('.', '/')}.py\n{code.rstrip()}")
+        functions += _named(rule) if isinstance(rule, str) else [rule]
+
+    parts = []
+    previous_file = ""
+    for function in dict.fromkeys(functions):
+        file, code = _file_and_code(function)
+        parts.append(code if file == previous_file else f"# {file}\n{code}")
+        previous_file = file
     return SourceCode("\n\n\n".join(parts))
+
+
+def _named(name: str) -> list[Callable[..., object]]:
+    if name in RULES:
+        module = import_module(f"k8slab.{RULES[name]}")
+        return [getattr(module, step) for step in (name, *_STEPS.get(name, ()))]
+    known = _functions_of_the_model()
+    if name not in known:
+        raise InputError(Fault(f"there is no rule {name!r}", suggest(name, [*RULES, *known])))
+    return known[name]  # all of them, if several modules have a function of this name
+
+
+@cache
+def _functions_of_the_model() -> dict[str, list[Callable[..., object]]]:
+    by_name: dict[str, list[Callable[..., object]]] = {}
+    for package in map(import_module, _MODEL):
+        for listed in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            for name, function in inspect.getmembers(import_module(listed.name), inspect.isfunction):
+                if function.__module__ == listed.name:
+                    by_name.setdefault(name, []).append(function)
+    return by_name
+
+
+def _file_and_code(function: Callable[..., object]) -> tuple[str, str]:
+    try:
+        code = textwrap.dedent(inspect.getsource(function)).rstrip()
+    except (OSError, TypeError):
+        name = getattr(function, "__name__", type(function).__name__)
+        hint = "Give a function that is written in Python, or the name of a rule."
+        raise InputError(Fault(f"there is no source of {name} to show", hint)) from None
+    if function.__module__ == "__main__":
+        return "your own code", code
+    return function.__module__.replace(".", "/") + ".py", code
