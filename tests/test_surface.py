@@ -54,7 +54,11 @@ def normalised(text):
 
 
 def test_the_reference_lists_every_public_name():
-    assert set(re.findall(r"`k8slab\.(\w+)", REFERENCE)) - {"conformance"} == {*k8slab.__all__, "__all__", "__version__"}
+    assert set(re.findall(r"`k8slab\.(\w+)", REFERENCE)) - {"conformance"} == {
+        *k8slab.__all__,
+        "__all__",
+        "__version__",
+    }
 
 
 @pytest.mark.parametrize("owner", ["cluster", "node"])
@@ -89,7 +93,7 @@ def results():
     pod = cluster.pods[0]
     node = cluster.nodes[pod.node_name]
     newcomer = k8slab.pod("new", requests={"cpu": "100m"})
-    yield from (cluster, pod, node, node.node, cluster.events, cluster.events[0], cluster.profile)
+    yield from (cluster, pod, node, node.node, cluster.events, k8slab.scenario("healing").events[0], cluster.profile)
     yield from (cluster.placements(), cluster.timeline(), cluster.get("pods"), cluster.slips())
     yield from (cluster.admit(newcomer), cluster.schedule(newcomer), cluster.fit(newcomer), cluster.why(pod.key))
     yield from (cluster.drain(node.name), cluster.compare(old="1.16"), node.allocatable(), node.cgroups(), node.cpu())

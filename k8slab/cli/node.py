@@ -122,7 +122,7 @@ def evict(options: Namespace) -> None:
     cluster, node = _chosen_node(options)
     eviction = node.eviction(options.signal)
     data, paragraphs = _as_things_stand(node, eviction)
-    assumed = eviction.load.assumed
+    assumed = eviction.node_usage.assumed
     if assumed:
         warn(f"no usage is known for {counted(len(assumed), 'pod')}, so the request stands in for it", "Add --usage.")
 
@@ -151,7 +151,7 @@ def _as_things_stand(node: NodeView, eviction: Eviction) -> tuple[dict[str, obje
         "available": eviction.available,
         "ranking": [pod.key for pod in ranked_pods],
         "critical": [pod.key for pod in ranked_pods if pod.critical],
-        "assumed": eviction.load.assumed,
+        "assumed": eviction.node_usage.assumed,
         "thresholds": thresholds,
         "oomVictim": kernel.victim.name if ranked_pods else None,
     }

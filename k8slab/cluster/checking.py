@@ -11,11 +11,13 @@ from k8slab.admission.stages import admit
 from k8slab.cluster.api import Api
 from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.core.cgroups.allocatable import Allocatable
+from k8slab.core.scheduler.configuration import check_arguments
 from k8slab.manifests.kubelet import merged
 from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
+from k8slab.objects.scheduler_config import ProfileConfig
 from k8slab.objects.workload import Workload
 from k8slab.support.errors import Fault, InputError
 
@@ -45,6 +47,10 @@ def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
     pods = [item for item in objects if isinstance(item, Pod)]
     nodes = [item for item in objects if isinstance(item, Node)]
     others = [item for item in objects if not isinstance(item, Pod | Node)]
+
+    for item in others:
+        if isinstance(item, ProfileConfig):
+            check_arguments(item)
 
     planned = [kubelets.plan(node, config) for node in nodes]
     reconfigured = []

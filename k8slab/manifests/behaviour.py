@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.manifests.usage import notes_of
+from k8slab.manifests.usage import annotations_of
 from k8slab.objects.pod import Pod
 from k8slab.support.errors import InputError, suggest
 
@@ -14,7 +14,7 @@ def delay(pod: Pod, what: str) -> float | None:
     key = f"k8slab/{what}"
     if key not in pod.annotations:
         return None
-    return notes_of(pod).duration(key)
+    return annotations_of(pod).duration(key)
 
 
 def listeners(pod: Pod) -> list[tuple[str, int]]:
@@ -23,7 +23,7 @@ def listeners(pod: Pod) -> list[tuple[str, int]]:
     if not listening:
         return []
 
-    notes = notes_of(pod)
+    notes = annotations_of(pod)
     running = [container.name for container in pod.running_containers]
     for name in listening:
         if name not in running:

@@ -9,7 +9,7 @@ from typing import Any
 from k8slab.manifests import schema
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.usage import annotated, notes_of, pairs
+from k8slab.manifests.usage import annotated_usage, annotations_of, pairs
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.quantity import Quantity, amounts
@@ -57,8 +57,8 @@ def node(top: Fields) -> Node:
 
 
 def _with_annotations_read(node: Node) -> Node:
-    annotated(node)  # its usage is wanted only later, and a mistake in it should be reported at once
-    notes = notes_of(node)
+    annotated_usage(node)  # its usage is wanted only later, and a mistake in it should be reported at once
+    notes = annotations_of(node)
     if _AVOID in notes:
         node = replace(node, avoided_owners=notes.parsed(_AVOID, _avoided_owners))
     if _MACHINE in notes:

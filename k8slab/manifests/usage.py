@@ -36,7 +36,7 @@ def _amount(kind: str, value: str | float) -> int:
     return number
 
 
-def changed(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
+def with_amounts(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
     """`usage` with some amounts replaced, such as `{"memory": "3Gi"}`."""
     for kind in amounts:
         if kind not in KINDS_OF_USAGE:
@@ -56,16 +56,16 @@ def pairs(text: str, sign: str = "=") -> dict[str, str]:
     return values
 
 
-def notes_of(owner: Object) -> Fields:
+def annotations_of(owner: Object) -> Fields:
     """An object's annotations as fields, so that a mistake in one is given its place."""
     return Fields(owner.annotations, owner.source, path="metadata.annotations")
 
 
-def annotated(owner: Object, key: str = _USAGE, start: Usage = _NO_USAGE) -> Usage:
+def annotated_usage(owner: Object, key: str = _USAGE, start: Usage = _NO_USAGE) -> Usage:
     """`start`, with the amounts that one annotation states."""
     if key not in owner.annotations:
         return start
-    return notes_of(owner).parsed(key, lambda text: changed(start, pairs(text)))
+    return annotations_of(owner).parsed(key, lambda text: with_amounts(start, pairs(text)))
 
 
 def stated_usage(pod: Pod) -> PodMetrics | None:
@@ -78,10 +78,10 @@ def stated_usage(pod: Pod) -> PodMetrics | None:
         topic = key.partition(".")[0]
         if topic == _USAGE:
             name = _subject(pod, key, [container.name for container in pod.all_containers])
-            containers[name] = annotated(pod, key)
+            containers[name] = annotated_usage(pod, key)
         elif topic == _VOLUME:
             name = _subject(pod, key, [volume.name for volume in pod.volumes])
-            volumes[name] = notes_of(pod).parsed(key, lambda value: _amount("disk", value))
+            volumes[name] = annotations_of(pod).parsed(key, lambda value: _amount("disk", value))
     if not containers and not volumes:
         return None
     return PodMetrics(name=pod.name, namespace=pod.namespace, containers=containers, volumes=volumes)
@@ -93,5 +93,5 @@ def _subject(pod: Pod, key: str, names: list[str]) -> str:
     if not name:
         name = pod.containers[0].name
     if name not in names:
-        notes_of(pod).fail(key, f"the pod has nothing named {name!r}", suggest(name, names))
+        annotations_of(pod).fail(key, f"the pod has nothing named {name!r}", suggest(name, names))
     return name

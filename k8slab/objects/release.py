@@ -134,6 +134,7 @@ V1_34 = Release(
         "volume node": "node(s) didn't match PersistentVolume's node affinity",
         "any affinity": "",
         "whole pod": "0/{nodes} nodes are available: {reason}. not found",
+        "preemption off": " no new claims to deallocate",
         "no preemption": " no new claims to deallocate, preemption: {why}",
         "rejected": "Pod was rejected: {why}",
         "low": "The node was low on resource: {resource}. "
@@ -200,6 +201,7 @@ V1_16 = Release(
         "volume node": "node(s) had volume node affinity conflict",
         "any affinity": "node(s) didn't match pod affinity/anti-affinity",
         "whole pod": "{reason}",
+        "preemption off": "",
         "no preemption": "",
         "rejected": "Pod {why}",
         "low": "The node was low on resource: {resource}. ",

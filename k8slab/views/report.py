@@ -139,7 +139,7 @@ def _pressure(cluster: Cluster) -> Facts:
         victim = nodes[name].oom().victim.name if eviction.places else ""
         table.append({"node": name, **_standing(eviction), "the kernel would kill": victim})
     return {
-        "assumed": sum(len(eviction.load.assumed) for eviction in evictions.values()),
+        "assumed": sum(len(eviction.node_usage.assumed) for eviction in evictions.values()),
         "figure": _figure(evictions[order[0]]),
         "rows": table,
     }

@@ -67,14 +67,16 @@ RULES = {
     "most_allocated": "core.scheduler.plugins.node_resources_fit",
     "least_crowded": "core.scheduler.plugins.pod_topology_spread",
     "repelled": "core.scheduler.plugins.taint_toleration",
-    "reprieve": "core.scheduler.preemption",
+    "reprieve": "core.scheduler.candidates",
     "pick_node": "core.scheduler.preemption",
 }
 
 # Where a rule hands a step of its own to another function of its module, that is shown after it.
 _STEPS = {
     "act": ("storage_victims", "garbage_helps", "recovers_without_garbage"),
+    "balanced_allocation": ("deviation",),
     "for_pod": ("pod_ceiling",),
+    "locality": ("credit",),
     "make_room": ("closest_fits", "still_short"),
     "oom_score_adj": ("credited_request",),
     "take": ("fullest_first",),

@@ -88,9 +88,7 @@ def test_a_copy_from_an_account_that_the_roster_does_not_know(empty):
     ],
     ids=range(6),
 )
-def test_a_later_copy_costs_nothing_and_the_owner_can_still_resubmit(
-    empty, roster, owner, own, copied
-):
+def test_a_later_copy_costs_nothing_and_the_owner_can_still_resubmit(empty, roster, owner, own, copied):
     course = empty.assign(roster)
     course.hand_in(owner, path=f"1/{own}")
     course.hand_in(owner, WRONG, f"2/{copied}")

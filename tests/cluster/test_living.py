@@ -233,3 +233,13 @@ def test_a_deleted_pod_that_dies_before_a_reboot_is_still_removed():
     cluster.recover("node-1")
     cluster.run("10m")
     assert cluster.pods == []
+
+
+def test_a_bad_argument_of_a_plugin_keeps_the_whole_input_out():
+    cluster = k8slab.Cluster()
+    config = {"name": "NodeResourcesFit", "args": {"scoringStrategy": {"type": "Fullest"}}}
+    with pytest.raises(k8slab.InputError, match="Fullest"):
+        cluster.apply(
+            k8slab.node("a"), {"kind": "KubeSchedulerConfiguration", "profiles": [{"pluginConfig": [config]}]}
+        )
+    assert not cluster.nodes

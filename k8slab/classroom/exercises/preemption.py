@@ -19,6 +19,7 @@ from k8slab.classroom.authoring import (
 from k8slab.classroom.problem import Explain, Fix, Goal, Mistake, Predict, Problem
 from k8slab.classroom.registry import new_exercise
 from k8slab.core.scheduler.decision import Decision
+from k8slab.core.scheduler.preemption import CHANCE
 from k8slab.support.dice import Dice
 
 Resident = tuple[str, int, int]  # name, priority, millicores
@@ -107,7 +108,7 @@ def nominated(dice: Dice) -> Problem | None:
     if not decision.preemption:
         return None
     deciding_rung, _ = decision.preemption.rungs[-1]
-    if deciding_rung == "chance":
+    if deciding_rung == CHANCE:
         return None
     rows = []
     for where, residents in by_node.items():

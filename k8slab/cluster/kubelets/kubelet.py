@@ -19,7 +19,7 @@ from k8slab.core.eviction import critical
 from k8slab.core.eviction.kubelet_admission import KubeletAdmission, arrive
 from k8slab.core.eviction.signals import CONDITION_OF, Reading, readings
 from k8slab.core.scheduler.snapshot import Snapshot
-from k8slab.manifests.usage import annotated
+from k8slab.manifests.usage import annotated_usage
 from k8slab.objects.host import Host
 from k8slab.objects.meta import changed
 from k8slab.objects.node import Node
@@ -49,7 +49,7 @@ class Kubelet:
         self.alive = host.node.conditions.get("Ready") != "Unknown"
 
         self.runs: dict[str, PodRun] = {}  # by the pod's key
-        self.system = annotated(host.node)  # what the host's own programs used at `system_since`
+        self.system = annotated_usage(host.node)  # what the host's own programs used at `system_since`
         self.system_since = api.clock.now
         self.garbage = host.node.machine.unused_images + host.node.machine.dead_containers  # bytes
         self.pulled_images: set[str] = set()

@@ -10,7 +10,7 @@ from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.kubelets.kubelet import Kubelet
 from k8slab.core.cgroups.allocatable import Allocatable, allocatable
 from k8slab.manifests.flags import with_flags
-from k8slab.manifests.usage import notes_of
+from k8slab.manifests.usage import annotations_of
 from k8slab.objects.host import Host
 from k8slab.objects.kubelet_config import KubeletConfig
 from k8slab.objects.meta import Object
@@ -48,7 +48,7 @@ class Kubelets:
         This changes nothing, and raises an InputError if the kubelet would not start.
         """
         if FLAGS in node.annotations:
-            config = notes_of(node).parsed(FLAGS, partial(with_flags, config))
+            config = annotations_of(node).parsed(FLAGS, partial(with_flags, config))
         return allocatable(Host(node, config, self.api.release))
 
     def configure(self, config: KubeletConfig, plans: list[Allocatable]) -> None:

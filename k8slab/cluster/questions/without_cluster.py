@@ -118,11 +118,12 @@ def profile(config: Input | None = None, release: str = DEFAULT_RELEASE) -> Prof
     raise InputError("expected a KubeSchedulerConfiguration, and found none")
 
 
-def formula(name: str) -> formulas.Curve | formulas.Surface:
+def formula(name: str, release: str | None = None) -> formulas.Curve | formulas.Surface:
     """The shape of one of the model's formulas, to print, tabulate or plot.
 
     Args:
         name: A score plugin's name, or `oom_score_adj`, `cpu.weight`, `back-off` or `percentageOfNodesToScore`.
+        release: Whose version of a score plugin to show. If that release lacks it, one that has it is taken.
 
     Returns:
         A curve if the formula has one input, and a surface if it has two.
@@ -131,7 +132,7 @@ def formula(name: str) -> formulas.Curve | formulas.Surface:
         >>> print(k8slab.formula("cpu.weight"))
         cpu.weight. Over CPU request in millicores from 0 to 4000, weight goes from 1 to 157.
     """
-    return formulas.formula(name)
+    return formulas.formula(name, release=release)
 
 
 def _with_defaults(manifest: Input, version: str) -> Pod:

@@ -121,7 +121,7 @@ class Eviction(Result):
         verdict: How the signal stands, and who goes first, in words.
     """
 
-    load: NodeUsage
+    node_usage: NodeUsage
     signal: str
     capacity: int
     available: int
@@ -165,10 +165,10 @@ class Eviction(Result):
         return f"{state}. {self.first.pod.title} {verb}."
 
     def __str__(self) -> str:
-        lines = [f"{self.load.host.node.name}: {self.verdict}"]
+        lines = [f"{self.node_usage.host.node.name}: {self.verdict}"]
         for number, place in enumerate(self.places, start=1):
             lines.append(f"  {number}. {place.pod.title}: {place.reason}")
-        unmeasured = self.load.assumed
+        unmeasured = self.node_usage.assumed
         if unmeasured:
             lines.append(f"No usage is known for {listed(unmeasured)}, so the request stands in for it.")
         return "\n".join(lines)

@@ -17,7 +17,6 @@ from k8slab.support.dice import Dice
 
 GATED = "Scheduling is blocked due to non-empty scheduling gates"
 NO_NODES = "no nodes available to schedule pods"
-NO_CLAIMS_TO_FREE = " no new claims to deallocate"
 
 
 def schedule(pod: Pod, nodes: Snapshot, profile: Profile, seed: int = 0) -> Decision:
@@ -114,7 +113,7 @@ def _pending(decision: Decision, nodes: Snapshot, dice: Dice) -> Decision:
     decision = replace(decision, why_no_node=unavailable(len(nodes), filtering.counts()))
     remedy_wording = decision.profile.release.wording["no preemption"]  # empty if the release reports no remedies
     if not decision.profile.preempts:
-        return replace(decision, why_no_remedy=NO_CLAIMS_TO_FREE if remedy_wording else "")
+        return replace(decision, why_no_remedy=decision.profile.release.wording["preemption off"])
 
     preemption = preempt(decision.pod, nodes, decision.profile, filtering, dice)
     if preemption.node is None:

@@ -87,11 +87,6 @@ class Plugin:
             return self.part_of
         return self.name
 
-    @property
-    def counterpart(self) -> str:
-        """Its counterparts, as one cell of a table."""
-        return ", ".join(self.counterparts)
-
 
 @dataclass(frozen=True)
 class Filter(Plugin):

@@ -141,6 +141,7 @@ def _earliness(candidate: Candidate) -> float:
     return -start_time(most_important)
 
 
+CHANCE = "chance"  # what decides when no rung has
 # Each rung has a cost, and keeps the candidates for which that is lowest.
 LADDER: dict[str, Callable[[Candidate], float]] = {
     "fewest broken budgets": lambda candidate: candidate.violations,
@@ -161,7 +162,7 @@ def pick_node(candidates: list[Candidate], dice: Dice) -> Iterator[tuple[str, li
         left = [candidate for candidate in left if cost(candidate) == lowest]
         yield rung, left
     if len(left) > 1:
-        yield "chance", [dice.pick(left)]
+        yield CHANCE, [dice.pick(left)]
 
 
 def _scene(nodes: Snapshot, first: Sequence[Candidate] = ()) -> Scene:

@@ -39,7 +39,7 @@ def _title(eviction: Eviction) -> str:
         outcome = f"{short(eviction.first.pod.title)} is evicted first"
     else:
         outcome = f"{short(eviction.first.pod.title)} would go first"
-    return f"{short(eviction.load.host.node.name)}: {state}, and {outcome}"
+    return f"{short(eviction.node_usage.host.node.name)}: {state}, and {outcome}"
 
 
 def _nearest_threshold(eviction: Eviction) -> Reading | None:
