@@ -23,7 +23,7 @@ _KINDS_WITH_PROGRAMS: tuple[type[Object], ...] = (*POD_OR_WORKLOAD, Node)
 def use(components: Components, name: str, container: str | None, amounts: NewUsage) -> None:
     """`container` may also name an emptyDir, whose contents are given as `disk`."""
     target = find(components.api, name, _KINDS_WITH_PROGRAMS, "pod, workload or node")
-    usages.changed(Usage(), amounts)  # raises for a mistake in the amounts, before anything has changed
+    usages.with_amounts(Usage(), amounts)  # raises for a mistake in the amounts, before anything has changed
     if isinstance(target, Node):
         _use_on_host(components.kubelets.by_name[target.name], amounts)
         return
@@ -41,7 +41,7 @@ def use(components: Components, name: str, container: str | None, amounts: NewUs
 
 def _use_on_host(kubelet: Kubelet, amounts: NewUsage) -> None:
     kubelet.sample()
-    kubelet.system = usages.changed(kubelet.system_usage(), amounts)
+    kubelet.system = usages.with_amounts(kubelet.system_usage(), amounts)
     kubelet.system_since = kubelet.api.clock.now
     kubelet.sample()
     kubelet.wake()
@@ -57,7 +57,7 @@ def _use_in_pod(kubelet: Kubelet, pod: Pod, name: str, amounts: NewUsage) -> Non
         _use_in_container(run, name, amounts, kubelet.api.clock.now)
     else:
         contents = Usage(disk=run.volumes.get(name, 0))
-        run.volumes[name] = usages.changed(contents, amounts).disk
+        run.volumes[name] = usages.with_amounts(contents, amounts).disk
     run.assumed = False
     kubelet.sample()
     kubelet.wake()
@@ -67,7 +67,7 @@ def _use_in_container(run: PodRun, name: str, amounts: NewUsage, now: float) -> 
     state = run.containers[name]
     # A container that is not running has leaked nothing since it stopped.
     before = state.usage_at(now) if state.running else state.usage
-    state.usage = usages.changed(before, amounts)
+    state.usage = usages.with_amounts(before, amounts)
     state.since = now
     if "memory" in amounts:
         run.unlisted = {}  # or what was measured under other names would count on top of the new figure
