@@ -54,6 +54,7 @@ from .core.qos.classes import QosClass as QosClass
 from .core.qos.requests import Requests as Requests
 from .core.scheduler.decision import Decision as Decision
 from .core.scheduler.profile import Profile as Profile
+from .kubectl.command import KubectlResult as KubectlResult
 from .manifests.build import node as node
 from .manifests.build import pod as pod
 from .objects.node import Node as Node

@@ -40,6 +40,22 @@ def resource_quota(pod: Pod, policies: Policies) -> Pod:
     return pod
 
 
+def quota_on_resize(old: Pod, new: Pod, policies: Policies) -> None:
+    """A pod that grows is charged only what it adds."""
+    paid = charge(old, policies.release)
+    for line in _lines(new, policies):
+        extra = Quantity(line.cost.nanos - paid.get(line.name, ZERO).nanos, line.cost.binary)
+        if extra.nanos > 0 and line.used + extra > line.hard:
+            cause = f"the pod needs {extra} more of {line.name}, and {line.used} of {line.hard} is used"
+            raise forbidden(new, "spec", cause, f"The ResourceQuota {line.quota_name!r} sets this budget.")
+
+
+def used_of(quota: ResourceQuota, policies: Policies) -> Quantities:
+    """What the pods in its scope cost together."""
+    counted_pods = [pod for pod in policies.pods_in(quota.namespace) if in_scope(quota, pod)]
+    return added(*(charge(pod, policies.release) for pod in counted_pods))
+
+
 def copies_allowed(pod: Pod, policies: Policies) -> tuple[float, str]:
     """How many copies the tightest quota admits, and its name."""
     allowances = []
@@ -96,8 +112,7 @@ def _lines(pod: Pod, policies: Policies) -> Iterator[QuotaLine]:
     release = policies.release
     for quota in _quotas_on(pod, policies):
         cost = charge(pod, release)
-        counted_pods = [other for other in policies.pods_in(pod.namespace) if in_scope(quota, other)]
-        used = added(*(charge(other, release) for other in counted_pods))
+        used = used_of(quota, policies)
         for name, hard in quota.hard.items():
             if name not in cost:
                 continue

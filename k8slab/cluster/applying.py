@@ -50,7 +50,7 @@ def _dates_in(pods: list[Pod]) -> list[float]:
     return dates
 
 
-def _announce(api: Api, item: Object, preexisting: bool) -> None:
+def announce(api: Api, item: Object, preexisting: bool = False) -> None:
     """Only what a person applies gets events. What was there already, or is only a measurement, gets none."""
     if item.dumped or preexisting or isinstance(item, PodMetrics):
         return
@@ -60,7 +60,7 @@ def _announce(api: Api, item: Object, preexisting: bool) -> None:
 
 def _store_object(api: Api, item: Object, preexisting: bool) -> None:
     """An object that is applied again keeps its uid and its date."""
-    _announce(api, item, preexisting)
+    announce(api, item, preexisting)
     earlier = api.objects.get(type(item), item.key)
     if earlier is None:
         earlier = item
@@ -81,7 +81,7 @@ def _store_pods(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting
                 _refuse(api, written, refusal.message)
                 continue
 
-        _announce(api, pod, preexisting)
+        announce(api, pod, preexisting)
         pod = api.create_pod(pod)
         kubelet = kubelets.of(pod)
         runs_already = (preexisting or pod.dumped) and not pod.finished

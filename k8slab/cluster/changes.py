@@ -5,37 +5,104 @@ from __future__ import annotations
 from dataclasses import replace
 
 from k8slab.admission.stages import defaulted
+from k8slab.cluster.api import Api
+from k8slab.cluster.applying import store
+from k8slab.cluster.checking import check
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.kinds import SCALABLE
-from k8slab.cluster.names import ANY_KIND, find
+from k8slab.cluster.controllers.workloads import workloads_of
+from k8slab.cluster.names import ANY_KIND, find, pods_of
 from k8slab.cluster.questions.one_pod import of_this_release
+from k8slab.cluster.refusals import ServerRefusal
 from k8slab.core.scheduler.profile import Profile
 from k8slab.manifests.flags import with_flags
+from k8slab.manifests.read import Input, manifests_in, read
 from k8slab.manifests.workloads import MAX_REPLICAS
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.pod import Pod
-from k8slab.objects.workload import Deployment
+from k8slab.objects.policy import Namespace
+from k8slab.objects.workload import Deployment, Workload
 from k8slab.support.errors import InputError, look_up, warning_once
 
 
-def delete(components: Components, name: str) -> None:
+def apply(components: Components, inputs: tuple[Input, ...]) -> None:
+    """All or nothing. A pod that exists is changed as far as a pod can be; any other object is replaced."""
     api = components.api
-    target = find(api, name, ANY_KIND, "object")
-    api.say("kubectl", "Deleted", target, f"Asked to delete the {target.kind}")
-    if isinstance(target, Pod):
-        api.delete_pod(target)
-    else:
-        api.drop(target)
+    with warning_once():
+        objects = read(*inputs, release=api.release)
+        existing = [item for item in objects if isinstance(item, Pod) and item.key in api.pods]
+        if not existing:
+            components.apply(objects)
+            return
+        from k8slab.cluster import editing  # here, because loading a cluster never needs it
+
+        documents = manifests_in(existing)
+        for document in documents:
+            editing.apply(components, document, dry_run=True)
+        checked = check(api, components.kubelets, [item for item in objects if item not in existing])
+        for document in documents:
+            editing.apply(components, document)
+        store(api, components.kubelets, checked, preexisting=False)
+        components.settle()
+
+
+def delete(components: Components, name: str) -> None:
+    remove(components, find(components.api, name, ANY_KIND, "object"))
     components.settle()
 
 
-def scale(components: Components, name: str, replicas: int) -> None:
+def remove(components: Components, target: Object, grace_seconds: int | None = None, orphan: bool = False) -> list[Pod]:
+    """Ask for an object's deletion, and give the pods that go with it. With `orphan`, what it owns stays."""
     api = components.api
-    workload = find(api, name, SCALABLE, "scalable workload")
+    if isinstance(target, Namespace):
+        return _remove_namespace(components, target)
+    if not isinstance(target, Pod) and api.objects.get(type(target), target.key) is None:
+        raise ServerRefusal("Forbidden", f'the {target.kind} "{target.name}" cannot be deleted')
+    api.say("kubectl", "Deleted", target, f"Asked to delete the {target.kind}")
+    api.last_applied.pop(target.uid, None)
+    if isinstance(target, Pod):
+        if api.current(target):
+            if grace_seconds is not None:
+                api.put_pod(changed(api.pods[target.key], grace_seconds=grace_seconds))
+            api.delete_pod(target)
+        return [target]
+    if orphan:
+        for workload in workloads_of(api, target):
+            api.put(changed(workload, owner=None))
+        for pod in api.owned_by(target):
+            api.put_pod(changed(pod, owner=None))
+    pods = pods_of(api, target)
+    api.drop(target)
+    return pods
+
+
+def _remove_namespace(components: Components, namespace: Namespace) -> list[Pod]:
+    """Everything in it goes too. Upstream: the namespace controller."""
+    api = components.api
+    if namespace.name in ("default", "kube-public", "kube-system"):
+        raise ServerRefusal(
+            "Forbidden", f'namespaces "{namespace.name}" is forbidden: this namespace may not be deleted'
+        )
+    pods = api.in_namespace(namespace.name)
+    for item in api.objects.everything():
+        is_inside = item.namespaced and item.namespace == namespace.name
+        if (is_inside or item is namespace) and api.objects.get(type(item), item.key) is not None:
+            api.drop(item)
+    for pod in api.in_namespace(namespace.name):
+        api.delete_pod(pod)
+    return pods
+
+
+def scale(components: Components, name: str, replicas: int) -> None:
+    set_replicas(components.api, find(components.api, name, SCALABLE, "scalable workload"), replicas)
+    components.settle()
+
+
+def set_replicas(api: Api, workload: Workload, replicas: int) -> None:
     if not isinstance(replicas, int) or not 0 <= replicas <= MAX_REPLICAS:
         raise InputError(f"replicas must be a whole number from 0 to {MAX_REPLICAS:,}")
     api.say("kubectl", "Scaled", workload, f"Set replicas to {replicas}")
     api.put(replace(workload, replicas=replicas))
-    components.settle()
 
 
 def set_image(components: Components, name: str, image: str) -> None:

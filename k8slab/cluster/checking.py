@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
 from k8slab.admission.priority import class_of
-from k8slab.admission.stages import admit
+from k8slab.admission.stages import admit, defaulted
 from k8slab.cluster.api import Api
 from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.core.cgroups.allocatable import Allocatable
@@ -40,8 +40,11 @@ class CheckedInput:
     others: list[Object]
 
 
-def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
-    """Raise an InputError if a kubelet or the API server could not accept the objects."""
+def check(api: Api, kubelets: Kubelets, objects: list[Object], admit_templates: bool = True) -> CheckedInput:
+    """Raise an InputError if a kubelet or the API server could not accept the objects.
+
+    With `admit_templates`, a workload whose pods would all be refused counts as a mistake too.
+    """
     config = merged(kubelets.config, objects)
     objects = _distinct([item for item in objects if not isinstance(item, KubeletConfig)])
     pods = [item for item in objects if isinstance(item, Pod)]
@@ -49,6 +52,11 @@ def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
     others = [item for item in objects if not isinstance(item, Pod | Node)]
 
     for item in others:
+        earlier = api.objects.get(type(item), item.key)
+        if earlier is not None and not item.dumped and not earlier.dumped:
+            from k8slab.admission.updates import check_update  # here, because loading a cluster never needs it
+
+            check_update(earlier, item)
         if isinstance(item, ProfileConfig):
             check_arguments(item)
 
@@ -61,7 +69,10 @@ def check(api: Api, kubelets: Kubelets, objects: list[Object]) -> CheckedInput:
     workloads = [item for item in others if isinstance(item, Workload)]
     _check_replicas(workloads)
     policies = _policies_with(api, others)
-    admitted = _admit_all(api, pods, workloads, policies)
+    if not admit_templates:
+        for workload in workloads:
+            defaulted(workload.template, policies)
+    admitted = _admit_all(pods, workloads if admit_templates else [], policies)
     for pod in pods:
         if already_admitted(pod):
             admitted[pod.key] = _completed(pod, policies)
@@ -103,9 +114,9 @@ def _policies_with(api: Api, incoming: list[Object]) -> Policies:
     return Policies.among(latest.values(), api.release, VERDICT_STAGES)
 
 
-def _admit_all(api: Api, pods: list[Pod], workloads: list[Workload], policies: Policies) -> dict[str, Pod]:
+def _admit_all(pods: list[Pod], workloads: list[Workload], policies: Policies) -> dict[str, Pod]:
     """Each pod as admission leaves it. A workload's template is only tried, since its controller makes the pods."""
-    problems = [_exists_already(pod) for pod in pods if pod.key in api.pods]
+    problems: list[Fault] = []
 
     for workload in workloads:
         if not workload.dumped and len(problems) < MAX_PROBLEMS:
@@ -134,8 +145,3 @@ def _completed(pod: Pod, policies: Policies) -> Pod:
     if completed.stated_priority is None and class_is_known:
         return changed(completed, stated_priority=class_of(pod, policies).value)
     return completed
-
-
-def _exists_already(pod: Pod) -> Fault:
-    hint = "A pod cannot be changed. Delete it first, or use another name."
-    return pod.source.problem("metadata.name", f"the pod {pod.title} exists already", hint)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from enum import IntEnum
@@ -71,6 +72,10 @@ class Clock:
         """Whether nothing would happen, however much time passed."""
         return not self._timers
 
+    def next_time(self) -> float:
+        """No timer goes off before this."""
+        return self._heap[0][0] if self._heap else math.inf
+
     def settle(self) -> None:
         """Do all the work that takes no time."""
         with ProgressBar("Steps taken") as progress:
@@ -88,12 +93,11 @@ class Clock:
                 return task
         return None
 
-    def run(self, seconds: float) -> None:
+    def run_until(self, end: float) -> None:
         """Jump from timer to timer, and settle after each."""
         start = self.now
-        end = start + seconds
         self.settle()
-        with ProgressBar("Running the clock", int(seconds)) as progress:
+        with ProgressBar("Running the clock", int(end - start)) as progress:
             while self._heap and self._heap[0][0] <= end:
                 time, number, key = heapq.heappop(self._heap)
                 timer = self._timers.get(key)

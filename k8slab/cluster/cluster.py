@@ -30,6 +30,7 @@ if TYPE_CHECKING:  # each is imported by the method that needs it, so that a com
     from k8slab.cluster.questions.formulas import Curve, Surface
     from k8slab.cluster.questions.slips import Slips
     from k8slab.cluster.questions.why import Why
+    from k8slab.kubectl.command import KubectlResult
 
 
 class Cluster(Result):
@@ -356,7 +357,7 @@ class Cluster(Result):
     def apply(self, *inputs: Input) -> None:
         """Add or replace objects, like `kubectl apply`. If there is a mistake in the input, nothing is applied.
 
-        A pod cannot be applied twice: delete it first.
+        Of a pod that exists, only a few fields can change, such as its labels and its images.
 
         Args:
             *inputs: Paths, folders, YAML or JSON text, dicts, objects, or lists of these.
@@ -367,7 +368,29 @@ class Cluster(Result):
             >>> cluster.pod("web").phase
             'Running'
         """
-        self.components.apply(*inputs)
+        changes.apply(self.components, inputs)
+
+    def kubectl(self, line: str, stdin: Input | None = None) -> KubectlResult:
+        """Run one kubectl command. One that waits in real life, such as `drain`, moves the clock.
+
+        Args:
+            line: As you would type it. The word `kubectl` may be left out.
+            stdin: What `-f -` reads: YAML or JSON text, dicts, objects, or a list of these.
+
+        Returns:
+            The terminal's `.output`, and the `.exit` status. A refusal is output, and raises nothing.
+
+        Example:
+            >>> cluster = k8slab.scenario("empty")
+            >>> print(cluster.kubectl("run web --image=nginx"))
+            pod/web created
+            >>> print(cluster.kubectl("get pods"))
+            NAME   READY   STATUS    RESTARTS   AGE
+            web    1/1     Running   0          0s
+        """
+        from k8slab.kubectl.command import kubectl
+
+        return kubectl(self.components, line, stdin)
 
     def delete(self, name: str) -> None:
         """Delete an object and what it owns, like `kubectl delete`. A running pod takes its grace period to go.

@@ -50,10 +50,13 @@ class Components:
     def run(self, duration: str | float) -> Events:
         """Let time pass, and give the events of that time."""
         earlier_events = len(self.api.events)
-        if self.api.clock.now == 0:
+        self.run_until(self.api.clock.now + seconds(duration))
+        return Events(tuple(self.api.events[earlier_events:]))
+
+    def run_until(self, time: float) -> None:
+        if self.api.clock.now == 0 and time > 0:
             # Each node's history needs a first point. Taking it here spares a cluster that is never run.
             for kubelet in self.kubelets.by_name.values():
                 kubelet.sample()
         with warning_once():
-            self.api.clock.run(seconds(duration))
-        return Events(tuple(self.api.events[earlier_events:]))
+            self.api.clock.run_until(time)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from k8slab.conformance.case import Json
+from k8slab.conformance.stories import as_recorded
 from k8slab.objects.quantity import Quantity
 
 # Measured values, by the name of the field that holds them, and how far off the model may be.
@@ -51,6 +52,12 @@ def _schedule(real: Json, model: Json) -> Iterator[str]:
     if model.get("node") in real["best"]:
         model = {**model, "node": real["node"]}
     return _every_recorded_field(real, model)
+
+
+def _story(real: Json, model: Json) -> Iterator[str]:
+    """Generated names, ages, the width of columns and the order of lines are left out."""
+    steps = [as_recorded(step, recorded) for step, recorded in zip(model["steps"], real["steps"], strict=True)]
+    return _differences(real["steps"], steps, ".steps")
 
 
 def _quantity(real: Json, model: Json) -> Iterator[str]:
@@ -123,6 +130,7 @@ def _amounts(resources: Json) -> Json:
 # The suites in which something less than an exact match will do.
 _OWN_RULES: dict[str, Callable[[Json, Json], Iterator[str]]] = {
     "schedule": _schedule,
+    "stories": _story,
     "quantity": _quantity,
     "admit": _admit,
 }

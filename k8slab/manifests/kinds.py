@@ -9,7 +9,7 @@ from typing import Any
 from k8slab.manifests import kubelet, nodes, pods, policies, profiles, storage, usage, workloads
 from k8slab.manifests.documents import Document
 from k8slab.manifests.fields import Fields
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, changed
 from k8slab.objects.release import Release
 from k8slab.support.errors import InputError, closest
 
@@ -42,6 +42,7 @@ KINDS: dict[str, tuple[str, Callable[[Fields], Any]]] = {
 }
 # Real kinds that look like slips for one of those.
 _OTHER_KINDS = ("ServiceAccount", "PodTemplate", "CSIDriver", "NodeMetrics", "StorageVersion")
+_WITHOUT_A_BODY = ("Pod", "PodMetrics", "KubeletConfiguration")
 _OLD_GROUP = "extensions"  # the first home of several kinds
 
 
@@ -65,7 +66,7 @@ def objects_in(document: Document, release: Release) -> list[Object]:
     api_version = top.text("apiVersion")
     if kind == "Kustomization":
         top.warn("", "a Kustomization is not applied", "To apply it, pipe `kubectl kustomize DIR` in.")
-    if _is_custom(api_version):  # even if it shares a name with one of ours
+    if is_custom(api_version):  # even if it shares a name with one of ours
         return []
     if kind not in KINDS:
         _refuse_if_misspelt(top, kind)
@@ -79,7 +80,25 @@ def objects_in(document: Document, release: Release) -> list[Object]:
     # A pod's name is checked at admission, and a kubelet's configuration has none.
     if not parsed.name and kind not in ("Pod", "KubeletConfiguration"):
         top.child("metadata").fail("name", f"a {kind} needs a name")
-    return [parsed]
+    if kind in _WITHOUT_A_BODY:
+        return [parsed]
+    return [changed(parsed, body=_body(data))]
+
+
+def _body(data: dict[str, Any]) -> dict[str, Any]:
+    """What has to be kept of a manifest to write it back. A pod template is written back from what was read of it."""
+    body = {key: value for key, value in data.items() if key not in ("apiVersion", "kind", "metadata", "status")}
+    spec = body.get("spec")
+    if isinstance(spec, dict):
+        body["spec"] = _without_template(spec)
+        job = spec.get("jobTemplate")
+        if isinstance(job, dict) and isinstance(job.get("spec"), dict):
+            body["spec"]["jobTemplate"] = job | {"spec": _without_template(job["spec"])}
+    return body
+
+
+def _without_template(spec: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in spec.items() if key != "template"}
 
 
 def _complain_of_no_kind(document: Document) -> None:
@@ -104,7 +123,7 @@ def _is_dumped(data: dict[str, Any]) -> bool:
     return bool(meta.get("uid") and meta.get("creationTimestamp"))
 
 
-def _is_custom(api_version: str) -> bool:
+def is_custom(api_version: str) -> bool:
     """The group of a custom resource is a domain."""
     group = _group(api_version)
     return "." in group and group not in _GROUPS

@@ -23,6 +23,14 @@ _DISK_IDS = {
     "iscsi": "iqn",
     "rbd": "image",
 }
+_READ_OF_A_CONTAINER = frozenset(["env", "image", "name", "ports", "resources", "restartPolicy", "volumeMounts"])
+_READ_OF_A_SPEC = frozenset([
+    "activeDeadlineSeconds", "affinity", "containers", "hostIPC", "hostNetwork", "hostPID", "hostname",
+    "initContainers", "nodeName", "nodeSelector", "overhead", "preemptionPolicy", "priority", "priorityClassName",
+    "resources", "restartPolicy", "runtimeClassName", "schedulerName", "schedulingGates", "shareProcessNamespace",
+    "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
+])  # fmt: skip
+_NOTHING_UNREAD: Mapping[str, Any] = {}
 _NO_AFFINITY = Affinity()  # one for all the pods that have none
 
 
@@ -71,7 +79,15 @@ def _plain_pod(top: Fields, spec: Fields) -> Pod:
         host_pid=spec.flag("hostPID"),
         host_ipc=spec.flag("hostIPC"),
         share_process_namespace=spec.flag("shareProcessNamespace"),
+        unread=_unread(spec, _READ_OF_A_SPEC),
     )
+
+
+def _unread(fields: Fields, read: frozenset[str]) -> Mapping[str, Any]:
+    """Such as a command or a probe: a change to one starts a rollout, so they are kept. A dump's are too bulky."""
+    if fields.dumped or fields.data.keys() <= read:
+        return _NOTHING_UNREAD
+    return {key: value for key, value in fields.data.items() if key not in read}
 
 
 def _status(status: Fields) -> dict[str, Any]:
@@ -112,6 +128,7 @@ def _container(fields: Fields, init: bool) -> Container:
         sidecar=init and _restarts_always(fields),
         mounts=mounts(fields),
         env=env(fields),
+        unread=_unread(fields, _READ_OF_A_CONTAINER),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from k8slab.manifests.documents import Document, decode, documents, split
 from k8slab.manifests.kinds import objects_in
 from k8slab.objects.meta import Object
+from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.release import DEFAULT, Release
 from k8slab.objects.workload import Workload
@@ -44,6 +45,24 @@ def read(*inputs: Input, release: Release = DEFAULT) -> list[Object]:
     if problems:
         raise InputError(*problems)
     return objects
+
+
+def manifests_in(*inputs: Input) -> list[Document]:
+    """Each manifest by itself, not yet read. A finished object is written back."""
+    manifests: list[Document] = []
+    for piece in _flatten(inputs):
+        if isinstance(piece, Object):
+            manifests.append(Document(_written(piece), piece.source))
+        else:
+            manifests += _items(piece)
+    return manifests
+
+
+def _written(item: Object) -> dict[str, Any]:
+    from k8slab.manifests.write_objects import manifest_of, node_amounts  # here, as loading never needs it
+
+    manifest = manifest_of(item)
+    return manifest | {"status": node_amounts(item)} if isinstance(item, Node) else manifest
 
 
 def one_pod(what: Input, release: Release = DEFAULT) -> Pod:

@@ -17,7 +17,7 @@ _EVERYTHING: Json = {}  # the empty selector: an empty map that means something,
 
 def manifest(pod: Pod) -> Json:
     """The pod as plain data. It holds the values of environment variables, which may be secrets."""
-    metadata = _stated(
+    metadata = stated(
         name=pod.name,
         namespace=pod.namespace,
         labels=dict(pod.labels),
@@ -26,13 +26,13 @@ def manifest(pod: Pod) -> Json:
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": _spec(pod)}
 
 
-def _stated(**fields: Any) -> Json:
+def stated(**fields: Any) -> Json:
     """The fields that say something. None, false and whatever is empty are left out; the number 0 is kept."""
-    stated = {}
+    saying_something = {}
     for key, value in fields.items():
         if value or type(value) is int or value is _EVERYTHING:
-            stated[key] = value
-    return stated
+            saying_something[key] = value
+    return saying_something
 
 
 def _unless(default: object, value: object) -> object:
@@ -41,7 +41,7 @@ def _unless(default: object, value: object) -> object:
 
 
 def _spec(pod: Pod) -> Json:
-    return _stated(
+    return stated(
         initContainers=[_container(container) for container in pod.init_containers],
         containers=[_container(container) for container in pod.containers],
         resources=None if pod.resources is None else _resources(pod.resources),
@@ -66,7 +66,7 @@ def _spec(pod: Pod) -> Json:
         hostPID=pod.host_pid,
         hostIPC=pod.host_ipc,
         shareProcessNamespace=pod.share_process_namespace,
-    )
+    ) | dict(pod.unread)
 
 
 def _spelt(quantities: Quantities) -> Mapping[str, str]:
@@ -74,11 +74,11 @@ def _spelt(quantities: Quantities) -> Mapping[str, str]:
 
 
 def _resources(owner: Container | Resources) -> Json:
-    return _stated(requests=_spelt(owner.requests), limits=_spelt(owner.limits))
+    return stated(requests=_spelt(owner.requests), limits=_spelt(owner.limits))
 
 
 def _container(container: Container) -> Json:
-    return _stated(
+    return stated(
         name=container.name,
         image=container.image,
         restartPolicy="Always" if container.sidecar else None,
@@ -86,11 +86,11 @@ def _container(container: Container) -> Json:
         ports=[_port(port) for port in container.ports],
         env=[dict(variable) for variable in container.env],
         volumeMounts=[dict(mount) for mount in container.mounts],
-    )
+    ) | dict(container.unread)
 
 
 def _port(port: Port) -> Json:
-    return _stated(
+    return stated(
         name=port.name,
         containerPort=port.container_port,
         hostPort=_unless(0, port.host_port),
@@ -100,7 +100,7 @@ def _port(port: Port) -> Json:
 
 
 def _toleration(toleration: Toleration) -> Json:
-    return _stated(
+    return stated(
         key=toleration.key,
         operator=toleration.operator,
         value=toleration.value,
@@ -110,19 +110,19 @@ def _toleration(toleration: Toleration) -> Json:
 
 
 def _tests(tests: tuple[Requirement, ...]) -> list[Json]:
-    return [_stated(key=test.key, operator=test.operator, values=list(test.values)) for test in tests]
+    return [stated(key=test.key, operator=test.operator, values=list(test.values)) for test in tests]
 
 
-def _selector(selector: Selector | None) -> Json | None:
-    if selector is None or selector == NOTHING:
+def selector(wanted: Selector | None) -> Json | None:
+    if wanted is None or wanted == NOTHING:
         return None
-    if selector.empty:
+    if wanted.empty:
         return _EVERYTHING
-    return _stated(matchLabels=dict(selector.labels), matchExpressions=_tests(selector.expressions))
+    return stated(matchLabels=dict(wanted.labels), matchExpressions=_tests(wanted.expressions))
 
 
 def _affinity(affinity: Affinity) -> Json:
-    return _stated(
+    return stated(
         nodeAffinity=_node_affinity(affinity.node_required, affinity.node_preferred),
         podAffinity=_pod_affinity(affinity.pod_required, affinity.pod_preferred),
         podAntiAffinity=_pod_affinity(affinity.anti_required, affinity.anti_preferred),
@@ -132,14 +132,14 @@ def _affinity(affinity: Affinity) -> Json:
 def _node_affinity(required: tuple[NodeTerm, ...] | None, preferred: tuple[NodeTerm, ...]) -> Json:
     fields: Json = {}
     if required is not None:
-        fields[REQUIRED] = {"nodeSelectorTerms": [_node_term(term) for term in required]}
+        fields[REQUIRED] = {"nodeSelectorTerms": [node_term(term) for term in required]}
     if preferred:
-        fields[PREFERRED] = [{"weight": term.weight, "preference": _node_term(term)} for term in preferred]
+        fields[PREFERRED] = [{"weight": term.weight, "preference": node_term(term)} for term in preferred]
     return fields
 
 
-def _node_term(term: NodeTerm) -> Json:
-    return _stated(matchExpressions=_tests(term.expressions), matchFields=_tests(term.fields))
+def node_term(term: NodeTerm) -> Json:
+    return stated(matchExpressions=_tests(term.expressions), matchFields=_tests(term.fields))
 
 
 def _pod_affinity(required: tuple[PodTerm, ...], preferred: tuple[PodTerm, ...]) -> Json:
@@ -152,22 +152,22 @@ def _pod_affinity(required: tuple[PodTerm, ...], preferred: tuple[PodTerm, ...])
 
 
 def _pod_term(term: PodTerm) -> Json:
-    return _stated(
-        labelSelector=_selector(term.selector),
+    return stated(
+        labelSelector=selector(term.selector),
         topologyKey=term.topology_key,
         namespaces=list(term.namespaces),
-        namespaceSelector=_selector(term.namespace_selector),
+        namespaceSelector=selector(term.namespace_selector),
         matchLabelKeys=list(term.match_label_keys),
         mismatchLabelKeys=list(term.mismatch_label_keys),
     )
 
 
 def _spread(spread: Spread) -> Json:
-    return _stated(
+    return stated(
         topologyKey=spread.topology_key,
         maxSkew=spread.max_skew,
         whenUnsatisfiable=spread.when_unsatisfiable,
-        labelSelector=_selector(spread.selector),
+        labelSelector=selector(spread.selector),
         minDomains=spread.min_domains,
         nodeAffinityPolicy=_unless("Honor", spread.node_affinity_policy),
         nodeTaintsPolicy=_unless("Ignore", spread.node_taints_policy),

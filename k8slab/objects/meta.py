@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from k8slab.objects.selectors import Labels
 from k8slab.support.errors import Source
@@ -35,6 +36,8 @@ class Object:
     created: float | None = None  # seconds since 1970
     dumped: bool = False  # read back from a real API server, which has admitted it already
     source: Source = field(default=Source(), compare=False, repr=False)  # the file that it came from
+    # Its manifest as it was written, without the metadata, the status or a pod template. A pod has `unread` instead.
+    body: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __init_subclass__(cls) -> None:
         cls.__repr__ = Object.__repr__  # type: ignore[method-assign]  # or @dataclass would list every field

@@ -46,6 +46,7 @@ class Container:
     sidecar: bool = False  # an init container with `restartPolicy: Always`
     mounts: tuple[Mapping[str, Any], ...] = ()  # volumeMounts, as written
     env: tuple[Mapping[str, Any], ...] = field(default=(), repr=False)  # as written; may hold secrets
+    unread: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the fields that no rule needs, as written
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ class Pod(Object):
     host_pid: bool = False
     host_ipc: bool = False
     share_process_namespace: bool = False
+    unread: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the spec's fields that no rule needs
     listeners: tuple[tuple[str, int], ...] = ()  # a container, and a port that its program really opens
 
     # Its status

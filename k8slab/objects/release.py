@@ -28,6 +28,7 @@ class Feature(StrEnum):
     MERGE_DEFAULT_EVICTION = "mergeDefaultEvictionSettings"
     CPU_MANAGER_OPTIONS = "cpuManagerPolicyOptions"
     RANKED_SCALE_DOWN = "ranked scale-down"
+    RESIZE = "resize"
     POD_PRESET = "PodPreset"
 
 
@@ -102,7 +103,7 @@ V1_34 = Release(
         Feature.SIDECARS, Feature.POD_LEVEL_RESOURCES, Feature.OVERHEAD, Feature.TOPOLOGY_SPREAD,
         Feature.PREEMPTION_POLICY, Feature.SCHEDULING_GATES, Feature.NAMESPACE_SELECTOR, Feature.MATCH_LABEL_KEYS,
         Feature.SCHEDULER_PROFILES, Feature.RESERVED_SYSTEM_CPUS, Feature.MERGE_DEFAULT_EVICTION,
-        Feature.CPU_MANAGER_OPTIONS, Feature.RANKED_SCALE_DOWN,
+        Feature.CPU_MANAGER_OPTIONS, Feature.RANKED_SCALE_DOWN, Feature.RESIZE,
     ]),
     removed_apis=frozenset([
         "extensions/v1beta1", "apps/v1beta1", "apps/v1beta2", "batch/v1beta1", "policy/v1beta1",

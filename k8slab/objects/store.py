@@ -46,6 +46,9 @@ class ObjectStore:
             return list(self._by_kind[kind].values())
         return list(self._by_shelf[kind, namespace].values())
 
+    def everything(self) -> list[Object]:
+        return [stored for of_one_kind in self._by_kind.values() for stored in of_one_kind.values()]
+
     def owned_by(self, owner: Object, kind: type[T]) -> list[T]:
         shelf = (kind, owner.namespace, owner.kind, owner.name)
         return list(self._by_shelf[shelf].values())

@@ -148,7 +148,7 @@ def stop(kubelet: Kubelet, pod: Pod, grace: float, then: Callable[[], None]) -> 
     kubelet.runs[pod.key].stopping = True
     shutdown_seconds = delay(pod, "shutdown")
     takes = grace if shutdown_seconds is None else min(grace, shutdown_seconds)
-    exit_time = clock.now + takes
+    exit_time = clock.now + min(takes, kubelet.api.longest_shutdown)
     clock.at(exit_time, ("stop", pod.uid), then)
     return exit_time
 

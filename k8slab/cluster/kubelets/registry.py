@@ -76,6 +76,15 @@ class Kubelets:
             self._report(node, plan)
         kubelet.wake()
 
+    def update(self, node: Node) -> None:
+        """Somebody has changed a stored Node. Its kubelet starts again only for a change to k8slab's annotations."""
+        kubelet = self.by_name[node.name]
+        if _our_annotations(node) == _our_annotations(kubelet.node):
+            self.api.put(node)
+            return
+        as_written = replace(node, allocatable=kubelet.host.node.allocatable)
+        self.register(self.plan(as_written, self.config))
+
     def _report(self, node: Node, plan: Allocatable) -> None:
         """Store the Node. A condition that it does not state stays as it is, and a new node is ready."""
         conditions = {"Ready": "True"}
@@ -115,6 +124,10 @@ class Kubelets:
         if kubelet is not None and pod.key in kubelet.runs:
             kubelet.runs[pod.key].measure(metrics, self.api.clock.now)
             kubelet.wake()
+
+
+def _our_annotations(node: Node) -> dict[str, str]:
+    return {key: value for key, value in node.annotations.items() if key.startswith("k8slab/")}
 
 
 def _orders(pod: Pod) -> tuple[str, bool, bool]:

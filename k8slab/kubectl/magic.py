@@ -1,0 +1,44 @@
+"""`%kubectl` and `%%kubectl` in a notebook. `import k8slab` registers them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from k8slab.support.errors import Fault, InputError
+
+if TYPE_CHECKING:
+    from k8slab.kubectl.command import KubectlResult
+
+_VARIABLE = "cluster"
+
+
+def register_if_in_a_notebook() -> None:
+    from IPython.core.getipython import get_ipython
+    from IPython.core.magic import no_var_expand
+
+    shell = get_ipython()
+    if shell is None:
+        return
+
+    @no_var_expand  # or IPython would take the braces of a patch for Python
+    def kubectl(line: str, cell: str | None = None) -> KubectlResult:
+        """Run a kubectl command on the k8slab cluster in the variable `cluster`. A cell's body is its standard input.
+
+        %kubectl get pods -o wide
+        %kubectl --help
+        """
+        return _run(shell.user_ns, line, cell)
+
+    shell.register_magic_function(kubectl, "line_cell")
+
+
+def _run(variables: Mapping[str, Any], line: str, cell: str | None) -> KubectlResult:
+    from k8slab.cluster.components import Components
+    from k8slab.kubectl.command import kubectl
+
+    components = getattr(variables.get(_VARIABLE), "components", None)
+    if not isinstance(components, Components):
+        hint = f'Choose one first, for example with: {_VARIABLE} = k8slab.scenario("shop")'
+        raise InputError(Fault(f"%kubectl works on the variable `{_VARIABLE}`, which holds no cluster", hint))
+    return kubectl(components, line, cell)
