@@ -100,10 +100,20 @@ def deployment(top: Fields) -> kinds.Deployment:
 def job(top: Fields) -> kinds.Job:
     """A Job that is over runs no pods."""
     spec = top.child("spec")
-    is_over = any(_ends_a_job(condition) for condition in top.child("status").children("conditions"))
+    status = top.child("status")
+    outcome = _outcome(status)
     common = _common(top, spec)
-    common["replicas"] = 0 if is_over else _pods_at_once(spec)
-    return kinds.Job(**common)
+    common["replicas"] = 0 if outcome else _pods_at_once(spec)
+    return kinds.Job(
+        **common,
+        parallelism=spec.integer("parallelism", default=1, low=0, high=MAX_REPLICAS),
+        completions=_completions(spec),
+        suspended=spec.flag("suspend"),
+        backoff_limit=spec.integer("backoffLimit", default=kinds.DEFAULT_BACKOFF_LIMIT, low=0),
+        succeeded=status.integer("succeeded", low=0),
+        failed=status.integer("failed", low=0),
+        outcome=outcome,
+    )
 
 
 def cron_job(top: Fields) -> kinds.CronJob:
@@ -116,8 +126,19 @@ def cron_job(top: Fields) -> kinds.CronJob:
     return kinds.CronJob(**common)
 
 
-def _ends_a_job(condition: Fields) -> bool:
-    return condition.text("type") in ("Complete", "Failed") and condition.text("status") == "True"
+def _outcome(status: Fields) -> str:
+    """The type of the condition that ended a Job, if one has."""
+    for condition in status.children("conditions"):
+        if condition.text("type") in ("Complete", "Failed") and condition.text("status") == "True":
+            return condition.text("type")
+    return ""
+
+
+def _completions(job_spec: Fields) -> int | None:
+    """It defaults to 1 only if `parallelism` is left out too. Upstream: SetDefaults_Job."""
+    if "parallelism" in job_spec and "completions" not in job_spec:
+        return None
+    return job_spec.integer("completions", default=1, low=0)
 
 
 def _pods_at_once(job_spec: Fields) -> int:

@@ -8,6 +8,8 @@ from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import NOTHING, Selector
 
+DEFAULT_BACKOFF_LIMIT = 6  # a Job gives up after more failures than this
+
 
 @dataclass(frozen=True, kw_only=True)
 class Workload(Object):
@@ -26,8 +28,18 @@ class ReplicationController(Workload):
     """The forerunner of the ReplicaSet, whose selector is a plain map of labels."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Job(Workload):
-    """`replicas` is the number of pods that run at once."""
+    """Runs pods until enough of them have succeeded. `replicas` is the number that run at once."""
+
+    parallelism: int = 1
+    completions: int | None = 1  # None: the pods share a queue, and the first success ends the Job
+    suspended: bool = False
+    backoff_limit: int = DEFAULT_BACKOFF_LIMIT
+    # What its status said, if it came from a dump.
+    succeeded: int = 0
+    failed: int = 0
+    outcome: str = ""  # "Complete" or "Failed", once it is over
 
 
 class CronJob(Workload):
