@@ -42,6 +42,15 @@ def _awaits_nominated_node(pod: Pod) -> bool:
     return pod.nominated_node != "" and pod.node_name == ""
 
 
+def _was_edited(old: Pod, new: Pod) -> bool:
+    """Has anything changed that can change in a stored pod, and that a plugin reads?"""
+    return _editable_parts(old) != _editable_parts(new)
+
+
+def _editable_parts(pod: Pod) -> tuple[object, ...]:
+    return pod.labels, pod.containers, pod.init_containers, pod.tolerations, pod.gates, pod.node_selector, pod.affinity
+
+
 class Scheduler:
     def __init__(self, api: Api) -> None:
         self.api = api
@@ -106,19 +115,21 @@ class Scheduler:
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
         held_room = _holds_room(old)
         holds_room = _holds_room(new)
+        was_edited = old is not None and new is not None and _was_edited(old, new)
         if self._cache is not None:
-            _follow_pod(self._cache, old, new)
+            _follow_pod(self._cache, old, new, was_edited)
 
         if old is not None and new is None:
             self._forget(old.key)
         elif old is not None and new is not None and new.node_name:
             self._queue.stop_waiting(old.key)
-        elif old is None and new is not None and not new.node_name and not new.finished:
+        elif (old is None or was_edited) and new is not None and not new.node_name and not new.finished:
             self._enqueue(new)
 
         gave_up_room = held_room and not holds_room
         gave_up_nomination = _has_nomination(old) and not _has_nomination(new)
-        if gave_up_room or gave_up_nomination:
+        may_have_made_room = was_edited and (holds_room or _has_nomination(new))  # by its requests, or its labels
+        if gave_up_room or gave_up_nomination or may_have_made_room:
             self.retry()
         elif holds_room and not held_room:
             for key in self._queue.waiting_for_others():
@@ -222,14 +233,17 @@ class Scheduler:
                 api.put_pod(changed(other, nominated_node=""))
 
 
-def _follow_pod(nodes: Snapshot, old: Pod | None, new: Pod | None) -> None:
+def _follow_pod(nodes: Snapshot, old: Pod | None, new: Pod | None, was_edited: bool) -> None:
     """Bring the cache up to date with a change to one pod. A pod on an unknown node holds no room."""
     if new is not None and _holds_room(new) and new.node_name in nodes.position:
         index = nodes.position[new.node_name]
-        if _holds_room(old):
-            nodes.update(new, index)
-        else:
+        if not _holds_room(old):
             nodes.add(new, index)
+        elif was_edited:  # its demand must be worked out afresh
+            nodes.remove(new, index)
+            nodes.add(new, index)
+        else:
+            nodes.update(new, index)
     elif old is not None and _holds_room(old) and old.node_name in nodes.position:
         nodes.remove(old, nodes.position[old.node_name])
 
