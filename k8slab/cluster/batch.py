@@ -15,7 +15,7 @@ from k8slab.objects.pod import Pod
 class PodOutcome:
     pod: Pod
     node: str | None
-    message: str  # why it is Pending, or was refused
+    message: str  # why it is Pending, cannot start, or was refused
     victims: tuple[Pod, ...] = ()
 
 
@@ -65,7 +65,8 @@ def _outcomes(components: Components, objects: list[Object]) -> list[PodOutcome]
         # A StatefulSet's new pod has the name of the one that it replaces.
         if key not in needed_no_node or key in scheduler.attempted:
             victims = tuple(scheduler.victims.get(key, ()))
-            outcomes.append(PodOutcome(pod, pod.node_name or None, pod.message, victims))
+            message = components.attachments.obstacles.get(key, pod.message)
+            outcomes.append(PodOutcome(pod, pod.node_name or None, message, victims))
     for refused in components.api.refused.values():
         outcomes.append(PodOutcome(refused.pod, None, f"refused by the API server: {refused.message}"))
     return outcomes

@@ -8,6 +8,7 @@ from __future__ import annotations
 from k8slab.cluster.api import Api
 from k8slab.cluster.applying import store
 from k8slab.cluster.checking import check
+from k8slab.cluster.controllers.attachments import Attachments
 from k8slab.cluster.controllers.election import Election
 from k8slab.cluster.controllers.endpoints import EndpointController
 from k8slab.cluster.controllers.nodes import NodeController
@@ -28,7 +29,8 @@ class Components:
         # Each of these starts to watch the API server as it is made, so they hear of a change in this order.
         self.scheduler = Scheduler(self.api)
         self.node_controller = NodeController(self.api)
-        self.kubelets = Kubelets(self.api, self.node_controller)
+        self.attachments = Attachments(self.api)
+        self.kubelets = Kubelets(self.api, self.node_controller, self.attachments)
         self.endpoint_controller = EndpointController(self.api)
         self.recorder = Recorder(self.api)
         self.workload_controllers = WorkloadControllers(self.api)

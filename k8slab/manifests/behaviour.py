@@ -1,4 +1,4 @@
-"""Reading what a pod's programs do: the ports that they open, and how long they take to start and stop."""
+"""Reading what a pod's programs do: the ports that they open, how long they take, and how they end."""
 
 from __future__ import annotations
 
@@ -7,14 +7,32 @@ from k8slab.objects.pod import Pod
 from k8slab.support.errors import InputError, suggest
 
 _LISTEN = "k8slab/listen."
+_EXIT_CODE = "k8slab/exit-code"
 
 
 def delay(pod: Pod, what: str) -> float | None:
-    """`k8slab/startup` is the time until the pod is ready; `k8slab/shutdown` from SIGTERM until it exits."""
+    """`k8slab/startup` is the time until the pod is ready; `k8slab/shutdown` from SIGTERM until it exits.
+
+    `k8slab/runtime` is the time after which its app containers exit by themselves.
+    """
     key = f"k8slab/{what}"
     if key not in pod.annotations:
         return None
     return annotations_of(pod).duration(key)
+
+
+def exit_code(pod: Pod) -> int:
+    """`k8slab/exit-code` is what the app containers exit with, once their runtime is over."""
+    if _EXIT_CODE not in pod.annotations:
+        return 0
+    return annotations_of(pod).parsed(_EXIT_CODE, _code)
+
+
+def _code(text: str) -> int:
+    is_short_number = text.isdecimal() and len(text) <= 3
+    if not is_short_number or int(text) > 255:
+        raise InputError("expected an exit code from 0 to 255")
+    return int(text)
 
 
 def listeners(pod: Pod) -> list[tuple[str, int]]:

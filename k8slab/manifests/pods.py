@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from k8slab.manifests import placement, schema
-from k8slab.manifests.behaviour import delay, listeners
+from k8slab.manifests.behaviour import delay, exit_code, listeners
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
+from k8slab.manifests.pod_status import status_fields
 from k8slab.manifests.usage import stated_usage
 from k8slab.objects.meta import changed
 from k8slab.objects.placement import Affinity
@@ -43,17 +44,19 @@ def pod(top: Fields, part: schema.ManifestPart = schema.POD) -> Pod:
         spec.warn("hostUsers", "user namespaces are not modelled, so the answer leaves them out")
     plain_pod = _plain_pod(top, spec)
 
-    # These three are wanted only later, and a mistake in them should be reported at once.
+    # These are wanted only later, and a mistake in them should be reported at once.
     stated_usage(plain_pod)
     delay(plain_pod, "startup")
     delay(plain_pod, "shutdown")
+    delay(plain_pod, "runtime")
+    exit_code(plain_pod)
     return changed(plain_pod, listeners=tuple(listeners(plain_pod)))
 
 
 def _plain_pod(top: Fields, spec: Fields) -> Pod:
     return Pod(
         **metadata(top),
-        **_status(top.child("status")),
+        **status_fields(top.child("status"), spec),
         terminating="deletionTimestamp" in top.child("metadata"),
         containers=tuple(_container(fields, init=False) for fields in spec.children("containers")),
         init_containers=tuple(_container(fields, init=True) for fields in spec.children("initContainers")),
@@ -88,32 +91,6 @@ def _unread(fields: Fields, read: frozenset[str]) -> Mapping[str, Any]:
     if fields.dumped or fields.data.keys() <= read:
         return _NOTHING_UNREAD
     return {key: value for key, value in fields.data.items() if key not in read}
-
-
-def _status(status: Fields) -> dict[str, Any]:
-    """The arguments of `Pod` that come from its status."""
-    ready_since = _ready_since(status)
-    restart_counts = [container.integer("restartCount") for container in status.children("containerStatuses")]
-    return {
-        "phase": status.text("phase", default="Pending"),
-        "reason": status.text("reason"),
-        "started": status.time("startTime"),
-        "nominated_node": status.text("nominatedNodeName"),
-        "ip": status.text("podIP"),
-        "ready_since": ready_since,
-        "restarts": max(restart_counts, default=0),
-    }
-
-
-def _ready_since(status: Fields) -> float | None:
-    """None if the pod is not ready. One that does not say since when has always been."""
-    conditions = status.children("conditions")
-    states = [(condition.text("type"), condition.text("status")) for condition in conditions]
-    if ("Ready", "True") not in states:
-        return None
-    ready = conditions[states.index(("Ready", "True"))]
-    since = ready.time("lastTransitionTime")
-    return 0.0 if since is None else since
 
 
 def _container(fields: Fields, init: bool) -> Container:

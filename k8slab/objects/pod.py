@@ -71,6 +71,37 @@ class Volume:
     size_limit: Quantity | None = None  # of an emptyDir
 
 
+@dataclass(frozen=True)
+class ContainerExit:
+    """How one run of a container ended. Its dates are in seconds since 1970."""
+
+    code: int
+    reason: str  # such as Completed, Error or OOMKilled
+    started: float | None = None
+    finished: float | None = None
+
+
+@dataclass(frozen=True)
+class ContainerStatus:
+    """What a kubelet reports of one container. It runs, unless it is `waiting` or has `ended`."""
+
+    name: str
+    ready: bool = False
+    restarts: int = 0
+    started: float | None = None
+    waiting: str = ""  # why, such as CrashLoopBackOff
+    ended: ContainerExit | None = None
+    previous: ContainerExit | None = None  # of the run before
+
+
+@dataclass(frozen=True)
+class PendingResize:
+    """A resize that a dump caught before the kubelet had carried it out."""
+
+    granted: Mapping[str, Quantities]  # by a container's name: the requests that it has in fact
+    infeasible: bool = False  # the node can never give what the spec asks for
+
+
 @dataclass(frozen=True, kw_only=True)
 class Pod(Object):
     """Containers that are placed together and run together.
@@ -132,6 +163,8 @@ class Pod(Object):
     ip: str = ""
     ready_since: float | None = None
     restarts: int = 0
+    container_statuses: tuple[ContainerStatus, ...] = ()  # empty while each has simply run, ready, since `started`
+    pending_resize: PendingResize | None = None
 
     @property
     def priority(self) -> int:

@@ -4,7 +4,9 @@ Read it in this order:
 
     runtime.py         the containers of one pod: which of them run, and what they use
     kubelet.py         one node: its pods, and keeping them as the API server says
-    lifecycle.py       starting, restarting and stopping a pod, and reporting its status
+    lifecycle.py       starting, restarting and stopping a pod
+    reporting.py       the status that the kubelet writes
+    following.py       what a change to a running pod does
     addresses.py       the address that a pod gets
     oom_killer.py      the node's kernel, which kills at once when memory runs out
     eviction_loop.py   the kubelet's round of the signals, every ten seconds

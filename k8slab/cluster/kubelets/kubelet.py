@@ -7,11 +7,14 @@ from functools import partial
 
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
+from k8slab.cluster.controllers.attachments import Attachments
 from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.kubelets import lifecycle
 from k8slab.cluster.kubelets.addresses import address_for
 from k8slab.cluster.kubelets.eviction_loop import EvictionLoop
+from k8slab.cluster.kubelets.following import follow, has_news
 from k8slab.cluster.kubelets.oom_killer import OomKiller
+from k8slab.cluster.kubelets.reporting import report
 from k8slab.cluster.kubelets.runtime import PodRun, grown
 from k8slab.core.cgroups.allocatable import pods_share
 from k8slab.core.cgroups.cpu_manager import CpuMap, NoCpus
@@ -41,9 +44,12 @@ class Sample:
 class Kubelet:
     """Everything about a node that changes with time. The kernel's OOM killer is here too, as it shares the state."""
 
-    def __init__(self, api: Api, node_controller: NodeController, host: Host, number: int) -> None:
+    def __init__(
+        self, api: Api, node_controller: NodeController, attachments: Attachments, host: Host, number: int
+    ) -> None:
         self.api = api
         self.node_controller = node_controller  # hears the heartbeats
+        self.attachments = attachments
         self.name = host.node.name
         self.number = number  # in the order of joining; it decides the addresses of the node and its pods
         self.alive = host.node.conditions.get("Ready") != "Unknown"
@@ -128,10 +134,16 @@ class Kubelet:
         pod = self.api.pods.get(key)
         if pod is None or pod.finished or pod.node_name != self.name:
             return
+        run = self.runs.get(key)
         if pod.terminating:
             lifecycle.terminate(self, pod)
-        elif key not in self.runs:
+        elif run is None:
             self._admit(pod)
+        else:
+            if has_news(run.pod, pod):
+                follow(self, run, pod)
+            if run.awaits_volume and not run.stopping:
+                lifecycle.start(self, run)
 
     def consider(self, pod: Pod) -> KubeletAdmission:
         """What this kubelet would say to the pod. Asking changes nothing."""
@@ -155,7 +167,9 @@ class Kubelet:
 
     def take_over(self, pod: Pod) -> None:
         """A pod that was on the node before the model began. One that states no status is given one."""
-        self._adopt(pod)
+        lifecycle.plan_exits(self, self._adopt(pod))
+        if pod.phase != "Pending" or not pod.dumped:
+            self.attachments.take_over(pod)
         if pod.dumped or pod.phase != "Pending":
             return
         now = self.api.time
@@ -176,9 +190,19 @@ class Kubelet:
         self.wake()
         return run
 
+    def recount(self, pod: Pod) -> None:
+        """A pod that runs here has been changed, and perhaps resized."""
+        self._snapshot = None
+        if pod.running_containers != self.runs[pod.key].pod.running_containers:
+            self.cpus = self.cpus.without(pod)
+            self._assign_cpus(pod)
+        self.runs[pod.key].follow(pod, self.api.clock.now)
+        self.wake()
+
     def forget(self, run: PodRun) -> None:
         """Free all that a pod held."""
         del self.runs[run.pod.key]
+        lifecycle.cancel_exits(self, run)
         if self._snapshot is not None:
             self._snapshot.remove(run.pod, 0)
         self.cpus = self.cpus.without(run.pod)
@@ -219,5 +243,6 @@ class Kubelet:
         for key in [*self.runs, *bound_here]:
             self.notice(key)
         for run in self.runs.values():
-            lifecycle.report(self, run, starting=True)
+            if not run.awaits_volume:
+                report(self, run, starting=True)
         self.wake()

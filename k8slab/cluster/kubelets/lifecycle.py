@@ -1,26 +1,50 @@
-"""A pod's life on its node: the kubelet starts it, restarts its containers, stops it, and reports each step."""
+"""A pod's life on its node: the kubelet starts it, restarts its containers, and stops it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from k8slab.cluster.kubelets.addresses import address_for
-from k8slab.cluster.kubelets.runtime import PodRun
+from k8slab.cluster.kubelets.reporting import container_statuses, report, report_creating
+from k8slab.cluster.kubelets.runtime import ContainerRun, PodRun
+from k8slab.core.cgroups.oom import KILLED
 from k8slab.core.namespaces import restarts
-from k8slab.manifests.behaviour import delay
+from k8slab.manifests.behaviour import delay, exit_code
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Container, ContainerExit, Pod
 
 if TYPE_CHECKING:
     from k8slab.cluster.kubelets.kubelet import Kubelet
+
+SHORTEST_RUN = 1  # second; programs that took no time at all could be replaced without end in one instant
 
 
 # Starting
 
 
 def start(kubelet: Kubelet, run: PodRun) -> None:
+    """Start the pod, unless another node has one of its volumes. Upstream: WaitForAttachAndMount."""
+    if not kubelet.attachments.attach(run.pod, retry=kubelet.notice):
+        _wait_for_volume(kubelet, run)
+        return
+    if run.awaits_volume:
+        run.awaits_volume = False
+        start_afresh(kubelet, run)
+        kubelet.wake()
+    _set_up(kubelet, run)
+    plan_exits(kubelet, run)
+
+
+def _wait_for_volume(kubelet: Kubelet, run: PodRun) -> None:
+    run.awaits_volume = True
+    for state in run.containers.values():
+        state.running = False
+    report_creating(kubelet, run)
+
+
+def _set_up(kubelet: Kubelet, run: PodRun) -> None:
     """Mount the volumes, make the sandbox, connect it, and start each container. Upstream: SyncPod."""
     api = kubelet.api
     pod = run.pod
@@ -34,66 +58,74 @@ def start(kubelet: Kubelet, run: PodRun) -> None:
         api.say("kubelet", "AddressAssigned", pod, f"Connected the sandbox to the network as {address}", "CNI")
 
     for container in pod.all_containers:
-        has_image = container.image in kubelet.pulled_images or container.image in kubelet.host.node.images
-        if not has_image:
-            kubelet.pulled_images.add(container.image)
-            api.say("kubelet", "Pulled", pod, f"Pulled the image {container.image}", "CRI")
+        pull(kubelet, pod, container)
         api.say("kubelet", "Started", pod, f"Started container {container.name}", "CRI")
     report(kubelet, run, starting=True, ip=address, started=api.time)
 
 
+def pull(kubelet: Kubelet, pod: Pod, container: Container) -> None:
+    has_image = container.image in kubelet.pulled_images or container.image in kubelet.host.node.images
+    if not has_image:
+        kubelet.pulled_images.add(container.image)
+        kubelet.api.say("kubelet", "Pulled", pod, f"Pulled the image {container.image}", "CRI")
+
+
 def start_afresh(kubelet: Kubelet, run: PodRun) -> None:
-    """After a reboot: a stop that was under way is forgotten, and each container that has not finished runs."""
+    """As after a reboot: a stop that was under way is forgotten, and each container that has not finished runs."""
     clock = kubelet.api.clock
     run.stopping = False
     clock.cancel(("stop", run.pod.uid))
+    if run.awaits_volume:
+        return
     for state in run.containers.values():
         if not state.finished:
             state.start(clock.now)
+    plan_exits(kubelet, run)
 
 
-# Reporting
+# Exiting and restarting
 
 
-def report(kubelet: Kubelet, run: PodRun, starting: bool = False, **more_status: Any) -> None:
-    """Write the pod's status. After a start, it is ready only once its start-up time has passed."""
-    api = kubelet.api
-    pod = api.current(run.pod)
-    if pod is None or not kubelet.still_runs(run):
+def plan_exits(kubelet: Kubelet, run: PodRun) -> None:
+    """If the pod has a `k8slab/runtime`, each app container exits when it has run for that long."""
+    runtime = delay(run.pod, "runtime")
+    if runtime is None:
         return
-
-    startup_timer = ("ready", pod.uid)
-    if starting:
-        startup_seconds = delay(pod, "startup")
-        if startup_seconds:
-            api.clock.at(api.clock.now + startup_seconds, startup_timer, partial(report, kubelet, run))
-
-    ready_since = None
-    if run.all_running and api.clock.due(startup_timer) is None:
-        ready_since = pod.ready_since or api.time
-        if not pod.ready:
-            api.say("kubelet", "Ready", pod, "Reported that the pod is running and ready")
-
-    phase = restarts.phase(run.exit_codes)
-    reason = _reason(run, phase)
-    restart_count = max(pod.restarts, run.restarts)  # a pod from a dump brings a count of its own
-    api.put_pod(
-        changed(pod, phase=phase, reason=reason, ready_since=ready_since, restarts=restart_count, **more_status)
-    )
+    for container in run.pod.containers:
+        state = run.containers[container.name]
+        if state.running:
+            exit_time = state.started + max(runtime, SHORTEST_RUN)
+            timer = ("exit", run.pod.uid, container.name)
+            kubelet.api.clock.at(exit_time, timer, partial(_exit, kubelet, run, container.name))
 
 
-def _reason(run: PodRun, phase: str) -> str:
-    if phase == "Failed":
-        return "OOMKilled"  # nothing else ends a container in this model
-    if run.awaits_restart:
-        return "CrashLoopBackOff"
-    return ""
+def cancel_exits(kubelet: Kubelet, run: PodRun) -> None:
+    for name in run.containers:
+        kubelet.api.clock.cancel(("exit", run.pod.uid, name))
 
 
-# Restarting
+def _exit(kubelet: Kubelet, run: PodRun, name: str) -> None:
+    if run.stopping or not kubelet.still_runs(run) or not run.containers[name].running:
+        return
+    code = exit_code(run.pod)
+    kubelet.api.say("kubelet", "Exited", run.pod, f"Container {name} exited with code {code}")
+    container_died(kubelet, run.pod, name, code, "Error" if code else "Completed")
+    kubelet.wake()
 
 
-def container_died(kubelet: Kubelet, pod: Pod, name: str, exit_code: int) -> None:
+def end_container(kubelet: Kubelet, state: ContainerRun, code: int, reason: str) -> None:
+    api = kubelet.api
+    state.end(ContainerExit(code, reason, started=api.epoch + state.started, finished=api.time))
+
+
+def _end_all(kubelet: Kubelet, run: PodRun, code: int, reason: str) -> None:
+    for state in run.containers.values():
+        if state.running:
+            end_container(kubelet, state, code, reason)
+        state.finished = True
+
+
+def container_died(kubelet: Kubelet, pod: Pod, name: str, code: int, reason: str) -> None:
     """Count the crash, and set a time for the restart if the pod's policy asks for one."""
     api = kubelet.api
     run = kubelet.runs[pod.key]
@@ -103,26 +135,29 @@ def container_died(kubelet: Kubelet, pod: Pod, name: str, exit_code: int) -> Non
     if api.clock.now - state.started >= restarts.FORGIVEN_AFTER:
         state.crashes = 0
     state.crashes += 1
-    state.running = False
-    state.exit_code = exit_code
-    state.finished = run.stopping or not restarts.restarts(pod, container, exit_code)
+    end_container(kubelet, state, code, reason)
+    state.finished = run.stopping or not restarts.restarts(pod, container, code)
 
     if not state.finished:
         wait = restarts.back_off(state.crashes)
         if wait:
             api.say("kubelet", "BackOff", pod, f"Back-off {wait}s restarting failed container {name}")
-        api.clock.at(api.clock.now + wait, ("restart", pod.uid, name), partial(_restart, kubelet, run, name))
-    if not run.stopping:
-        report(kubelet, run)
-
-
-def _restart(kubelet: Kubelet, run: PodRun, name: str) -> None:
-    if run.stopping or not kubelet.still_runs(run):
+        api.clock.at(api.clock.now + wait, ("restart", pod.uid, name), partial(restart, kubelet, run, name))
+    if run.stopping:
         return
+    if restarts.phase(run.exit_codes) != "Running":
+        _end_all(kubelet, run, 0, "Completed")  # only sidecars are left, and they stop with the pod
+    report(kubelet, run)
+
+
+def restart(kubelet: Kubelet, run: PodRun, name: str) -> None:
     state = run.containers[name]
+    if run.stopping or state.running or not kubelet.still_runs(run):
+        return
     state.start(kubelet.api.clock.now)
     state.restarts += 1
     kubelet.api.say("kubelet", "Restarted", run.pod, f"Started container {name} again", "CRI")
+    plan_exits(kubelet, run)
     report(kubelet, run, starting=True)
     kubelet.wake()
 
@@ -133,9 +168,11 @@ def _restart(kubelet: Kubelet, run: PodRun, name: str) -> None:
 def terminate(kubelet: Kubelet, pod: Pod) -> None:
     """A pod has been marked for deletion: stop it if it runs, and then remove it."""
     api = kubelet.api
-    if api.clock.due(("stop", pod.uid)) is not None:
-        return  # it is on its way already
-    if pod.key not in kubelet.runs:
+    exit_time = api.clock.due(("stop", pod.uid))
+    if exit_time is not None and exit_time <= api.clock.now + pod.grace_seconds:
+        return  # it is on its way already, and no shorter grace period has been set since
+    run = kubelet.runs.get(pod.key)
+    if run is None or run.awaits_volume:
         _remove(kubelet, pod)
     else:
         api.say("kubelet", "Killing", pod, f"Sent SIGTERM; SIGKILL follows in {pod.grace_seconds}s", "CRI")
@@ -168,8 +205,11 @@ def fail(kubelet: Kubelet, pod: Pod, reason: str, message: str, announce: bool =
         return
     if announce:
         api.say("kubelet", reason, pod, message.strip())
-    if pod.key in kubelet.runs:
-        kubelet.forget(kubelet.runs[pod.key])
+    run = kubelet.runs.get(pod.key)
+    if run is not None:
+        _end_all(kubelet, run, KILLED, "Error")
+        current = changed(current, container_statuses=container_statuses(api, run, warmed_up=False))
+        kubelet.forget(run)
     if current.terminating:
         api.drop_pod(current)
     else:

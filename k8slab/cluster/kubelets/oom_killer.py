@@ -75,7 +75,7 @@ class OomKiller:
         cause = f"{scope.scope} passed {about('memory', scope.limit)}"
         self.api.say("kernel", "OOMKilled", victim.pod, f"Killed {victim.name}, because {cause}")
         if oom.ends_container(victim, kubelet.host):
-            lifecycle.container_died(kubelet, victim.pod, victim.container, oom.KILLED)
+            lifecycle.container_died(kubelet, victim.pod, victim.container, oom.KILLED, "OOMKilled")
         else:
             state = kubelet.runs[victim.pod.key].containers[victim.container]
             state.usage = replace(state.usage, child=0)

@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from k8slab.cluster.api import Api, last_known
+from k8slab.cluster.controllers.attachments import Attachments
 from k8slab.cluster.controllers.nodes import NodeController
+from k8slab.cluster.kubelets.following import has_news
 from k8slab.cluster.kubelets.kubelet import Kubelet
 from k8slab.core.cgroups.allocatable import Allocatable, allocatable
 from k8slab.manifests.flags import with_flags
@@ -24,9 +26,10 @@ FLAGS = "k8slab/kubelet-flags"
 class Kubelets:
     """Watches the API server on behalf of all of them, so that a change disturbs only the one that it concerns."""
 
-    def __init__(self, api: Api, node_controller: NodeController) -> None:
+    def __init__(self, api: Api, node_controller: NodeController, attachments: Attachments) -> None:
         self.api = api
         self.node_controller = node_controller
+        self.attachments = attachments
         self.config = KubeletConfig()  # shared by all of them
         self.by_name: dict[str, Kubelet] = {}
         self._joined = 0  # also counts those that have left, so that no two get the same addresses
@@ -65,7 +68,7 @@ class Kubelets:
         node = plan.host.node
         kubelet = self.by_name.get(node.name)
         if kubelet is None:
-            kubelet = Kubelet(self.api, self.node_controller, plan.host, self._joined)
+            kubelet = Kubelet(self.api, self.node_controller, self.attachments, plan.host, self._joined)
             self.by_name[node.name] = kubelet
             self._joined += 1
             self._report(node, plan)
@@ -99,7 +102,7 @@ class Kubelets:
         kubelet = self.of(pod)
         if kubelet is None:
             return
-        if old is None or new is None or _orders(old) != _orders(new):
+        if old is None or new is None or _orders(old) != _orders(new) or has_news(old, new):
             kubelet.notice(pod.key)
 
     def _changed(self, old: Object | None, new: Object | None) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from k8slab.core.qos.requests import pod_requests
 from k8slab.manifests.usage import stated_usage
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.pod import Container, ContainerExit, Pod
 from k8slab.objects.quantity import ZERO, amounts
 from k8slab.objects.usage import PodMetrics, Usage
 
@@ -30,7 +30,13 @@ class ContainerRun:
     finished: bool = False  # it will not run again
     restarts: int = 0
     crashes: int = 0  # in a row
-    exit_code: int | None = None  # of the last run that ended
+    last_exit: ContainerExit | None = None  # of the last run that ended
+    exit_before: ContainerExit | None = None  # of the one before that
+    guess: Usage | None = None  # what its requests suggest; `usage` is this very object until anything better is known
+
+    @property
+    def exit_code(self) -> int | None:
+        return None if self.last_exit is None else self.last_exit.code
 
     def usage_at(self, now: float) -> Usage:
         return grown(self.usage, now - self.since)
@@ -41,6 +47,11 @@ class ContainerRun:
         self.started = now
         self.since = now
 
+    def end(self, ending: ContainerExit) -> None:
+        self.running = False
+        self.exit_before = self.last_exit
+        self.last_exit = ending
+
 
 class PodRun:
     """A container uses what was measured; or else what its pod's annotations say; or else what it requests."""
@@ -49,10 +60,16 @@ class PodRun:
         self.pod = pod
         self.containers: dict[str, ContainerRun] = {}
         for container in pod.running_containers:
-            self.containers[container.name] = ContainerRun(_as_requested(container, pod), since=now, started=now)
+            guess = _as_requested(container, pod)
+            self.containers[container.name] = ContainerRun(guess, since=now, started=now, guess=guess)
+        for status in pod.container_statuses:  # a pod from a dump brings a past of its own
+            if status.name in self.containers:
+                self.containers[status.name].restarts = status.restarts
+                self.containers[status.name].last_exit = status.previous
         self.volumes: dict[str, int] = {}  # bytes in each emptyDir
         self.unlisted: dict[str, Usage] = {}  # measured, but not among the pod's containers
         self.assumed = True  # nothing but the requests is known
+        self.awaits_volume = False  # it holds its room, but no container has started
         self.stopping = False
         for metrics in (stated_usage(pod), measured):
             if metrics is not None:
@@ -95,6 +112,25 @@ class PodRun:
                 self.containers[name].since = now
             else:
                 self.unlisted[name] = usage
+
+    def follow(self, pod: Pod, now: float) -> None:
+        """The pod has changed. A new annotation takes effect, and so does a new request where nothing else is known."""
+        stated_before = stated_usage(self.pod) or PodMetrics()
+        stated = stated_usage(pod) or PodMetrics()
+        self.pod = pod
+        for container in pod.running_containers:
+            state = self.containers[container.name]
+            was_guessed = state.usage is state.guess
+            state.guess = _as_requested(container, pod)
+            annotated = stated.containers.get(container.name)
+            if was_guessed or annotated != stated_before.containers.get(container.name):
+                state.usage = state.guess if annotated is None else annotated
+                state.since = now
+
+        for name, _size in stated_before.volumes.items() ^ stated.volumes.items():
+            self.volumes[name] = stated.volumes.get(name, 0)
+        if stated.containers or stated.volumes:
+            self.assumed = False
 
     def metrics(self, now: float) -> PodMetrics:
         """What the kubelet would measure. A container that is not running has no entry."""

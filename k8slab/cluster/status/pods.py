@@ -3,45 +3,117 @@
 from __future__ import annotations
 
 from k8slab.cluster.components import Components
-from k8slab.cluster.kubelets.runtime import PodRun
 from k8slab.core.qos.classes import qos
 from k8slab.manifests.write import Json, stated
 from k8slab.manifests.write_objects import timestamp
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.node import Node
+from k8slab.objects.pod import Container, ContainerExit, ContainerStatus, Pod
+from k8slab.objects.quantity import Quantities
+from k8slab.objects.release import Feature
 
 
 def pod_status(components: Components, pod: Pod) -> Json:
-    kubelet = components.kubelets.of(pod)
-    run = kubelet.runs.get(pod.key) if kubelet is not None else None
+    statuses = _statuses(components, pod)
     status = stated(
         phase=pod.phase,
         qosClass=qos(pod),
-        conditions=_conditions(pod),
+        conditions=_conditions(pod, statuses),
         podIP=pod.ip,
         nominatedNodeName=pod.nominated_node,
-        startTime=None if pod.started is None else timestamp(pod.started),
+        startTime=_date(pod.started),
     )
-    if pod.finished:
+    container_reasons = [each.ended.reason for each in statuses.values() if each.ended is not None]
+    if pod.finished and pod.reason not in container_reasons:
         status |= stated(reason=pod.reason, message=pod.message)
-    if pod.node_name:
-        status["containerStatuses"] = [_container_status(pod, container, run) for container in pod.containers]
+
+    resizable = components.api.release.has(Feature.RESIZE)
+    for field, containers in (("initContainerStatuses", pod.init_containers), ("containerStatuses", pod.containers)):
+        reported = [container for container in containers if container.name in statuses]
+        if reported:
+            status[field] = [_written(pod, container, statuses[container.name], resizable) for container in reported]
     return status
 
 
-def _conditions(pod: Pod) -> list[Json]:
+def _date(seconds: float | None) -> str | None:
+    return None if seconds is None else timestamp(seconds)
+
+
+def _statuses(components: Components, pod: Pod) -> dict[str, ContainerStatus]:
+    """By name. What the pod does not state of a container follows from its phase."""
+    statuses = {}
+    if pod.phase in ("Running", "Succeeded") or pod.container_statuses:
+        # When a node is lost, the node controller marks the pod unready, but nobody rewrites its containers' status.
+        node = components.api.objects.get(Node, pod.node_name)
+        is_stale = node is not None and node.conditions.get("Ready") != "True"
+        for container in pod.all_containers:
+            statuses[container.name] = _uneventful(pod, container, ready=pod.ready or is_stale)
+    for status in pod.container_statuses:
+        statuses[status.name] = status
+    return statuses
+
+
+def _uneventful(pod: Pod, container: Container, ready: bool) -> ContainerStatus:
+    """The model's init containers succeed in no time."""
+    if pod.phase == "Pending":
+        return ContainerStatus(container.name, waiting="ContainerCreating")
+    if container not in pod.running_containers:
+        return ContainerStatus(
+            container.name, ready=True, ended=ContainerExit(0, "Completed", pod.started, pod.started)
+        )
+    if pod.finished:
+        return ContainerStatus(container.name, ended=ContainerExit(0, "Completed", pod.started))
+    return ContainerStatus(container.name, ready=ready, started=pod.started)
+
+
+def _conditions(pod: Pod, statuses: dict[str, ContainerStatus]) -> list[Json]:
     if not pod.node_name:
         reason = "SchedulingGated" if pod.gates else "Unschedulable"
         return [stated(type="PodScheduled", status="False", reason=reason, message=pod.message)]
-    holds = {"Initialized": True, "Ready": pod.ready, "ContainersReady": pod.ready, "PodScheduled": True}
-    return [{"type": name, "status": str(status)} for name, status in holds.items()]
+    if not statuses:  # no kubelet has taken it on
+        return [{"type": "PodScheduled", "status": "True"}]
+    holds = {
+        "Initialized": all(statuses[init.name].ready or init.sidecar for init in pod.init_containers),
+        "Ready": pod.ready,
+        "ContainersReady": all(statuses[container.name].ready for container in pod.running_containers),
+        "PodScheduled": True,
+    }
+    conditions = [{"type": name, "status": str(status)} for name, status in holds.items()]
+    if pod.pending_resize is not None and pod.pending_resize.infeasible:
+        conditions.append({"type": "PodResizePending", "status": "True", "reason": "Infeasible"})
+    return conditions
 
 
-def _container_status(pod: Pod, container: Container, run: PodRun | None) -> Json:
-    state: Json = {"running": {}} if pod.phase == "Running" else {}
-    return {
+def _written(pod: Pod, container: Container, status: ContainerStatus, resizable: bool) -> Json:
+    runs = not status.waiting and status.ended is None
+    written = {
         "name": container.name,
         "image": container.image,
-        "ready": pod.ready,
-        "restartCount": pod.restarts,
-        "state": state,
+        "ready": status.ready,
+        "started": runs,
+        "restartCount": status.restarts,
+        "state": _state(status),
+        "lastState": {} if status.previous is None else _terminated(status.previous),
     }
+    if resizable and runs:
+        granted = {} if pod.pending_resize is None else pod.pending_resize.granted
+        requests = _spelt(granted.get(container.name, container.requests))
+        written |= stated(allocatedResources=requests)
+        written["resources"] = stated(requests=requests, limits=_spelt(container.limits))
+    return written
+
+
+def _spelt(quantities: Quantities) -> dict[str, str]:
+    return {resource: str(quantity) for resource, quantity in quantities.items()}
+
+
+def _state(status: ContainerStatus) -> Json:
+    if status.waiting:
+        return {"waiting": {"reason": status.waiting}}
+    if status.ended is not None:
+        return _terminated(status.ended)
+    return {"running": stated(startedAt=_date(status.started))}
+
+
+def _terminated(ending: ContainerExit) -> Json:
+    details = stated(reason=ending.reason, startedAt=_date(ending.started), finishedAt=_date(ending.finished))
+    return {"terminated": {"exitCode": ending.code, **details}}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from k8slab.core.qos.requests import pod_requests
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.pod import Container, PendingResize, Pod
 from k8slab.objects.quantity import Amounts, Quantities, Quantity, amount, amounts, spell
-from k8slab.objects.release import Release
+from k8slab.objects.release import Feature, Release
 
 # Scoring pretends that a container with no request asks for this, so that such pods spread out too.
 STAND_IN = {"cpu": Quantity.parse("100m"), "memory": Quantity.parse("200Mi")}
@@ -25,6 +25,8 @@ class Demand:
 
 def demand(pod: Pod, release: Release) -> Demand:
     """What a pod asks for and what it then holds, first as stated and then with stand-ins."""
+    if pod.pending_resize is not None and release.has(Feature.RESIZE):
+        pod = _during_resize(pod, pod.pending_resize)
     if release.rounds_each_container:
         rounded = tuple(_with_whole_requests(container) for container in pod.containers)
         pod = changed(pod, containers=rounded)
@@ -51,7 +53,27 @@ def demand(pod: Pod, release: Release) -> Demand:
 def demand_inputs(pod: Pod) -> tuple[object, ...]:
     """All that `demand` reads. Two pods that agree on this have the same demand."""
     requests = [container.requests for container in pod.containers]
-    return requests, pod.init_containers, pod.resources, pod.overhead
+    return requests, pod.init_containers, pod.resources, pod.overhead, pod.pending_resize
+
+
+def _during_resize(pod: Pod, resize: PendingResize) -> Pod:
+    """A container holds the larger of what it asks for and what it has. Upstream: determineContainerReqs.
+
+    What is infeasible will never be given, so then it holds only what it has.
+    """
+
+    def as_counted(container: Container) -> Container:
+        if container.name not in resize.granted:
+            return container
+        requests = dict(resize.granted[container.name])
+        if not resize.infeasible:
+            for resource, asked in container.requests.items():
+                requests[resource] = max(asked, requests.get(resource, asked))
+        return replace(container, requests=requests)
+
+    containers = tuple(as_counted(container) for container in pod.containers)
+    init_containers = tuple(as_counted(container) for container in pod.init_containers)
+    return changed(pod, containers=containers, init_containers=init_containers)
 
 
 def _total(pod: Pod, stand_ins: Quantities) -> Amounts:
