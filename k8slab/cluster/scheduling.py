@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers.volumes import bind_waiting_claims
+from k8slab.cluster.scheduling_budgets import anchor_stated_status
 from k8slab.cluster.scheduling_queue import SchedulingQueue
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.decision import Decision
@@ -15,6 +18,7 @@ from k8slab.core.scheduler.twins import Twins
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
+from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.objects.scheduler_config import DEFAULT_SCHEDULER, ProfileConfig
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Workload
@@ -104,6 +108,9 @@ class Scheduler:
         subject = old if new is None else new
         if isinstance(new, ProfileConfig):
             self.profiles[new.name] = configured(new, self.api.release)
+        if isinstance(new, PodDisruptionBudget) and new.allowed is not None and new.healthy_when_stated is None:
+            # In the first lane, so that the pods that came with it are stored, and nothing has touched them yet.
+            self.api.clock.soon(Lane.KUBELET, ("budget", new.key), partial(anchor_stated_status, self.api, new.key))
         if isinstance(new, Node) and old is not None and self._cache is not None:
             self._cache.update_node(new)
             self._cache.next_start = 0  # the order of the search depends on the nodes, so it starts afresh

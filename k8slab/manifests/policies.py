@@ -9,6 +9,7 @@ from k8slab.objects import policy
 from k8slab.objects.selectors import Requirement, Selector
 
 _PREEMPTION_POLICIES = ("PreemptLowerPriority", "Never")
+_UNHEALTHY_POLICIES = ("IfHealthyBudget", "AlwaysAllow")
 _HIGHEST_USER_PRIORITY = 1_000_000_000
 
 
@@ -36,6 +37,7 @@ def budget(top: Fields) -> policy.PodDisruptionBudget:
         selector=placement.selector(spec, "selector"),
         min_available=spec.share("minAvailable"),
         max_unavailable=spec.share("maxUnavailable"),
+        unhealthy_policy=spec.choice("unhealthyPodEvictionPolicy", _UNHEALTHY_POLICIES, default="IfHealthyBudget"),
         allowed=top.child("status").optional_integer("disruptionsAllowed"),
     )
 

@@ -37,7 +37,9 @@ class PodDisruptionBudget(Object):
     selector: Selector = NOTHING
     min_available: int | str | None = None
     max_unavailable: int | str | None = None
+    unhealthy_policy: str = "IfHealthyBudget"  # or AlwaysAllow: when a pod that is not ready may be evicted
     allowed: int | None = None  # status.disruptionsAllowed, where it is stated
+    healthy_when_stated: int | None = None  # how many of its pods were healthy at that time
 
 
 @dataclass(frozen=True, kw_only=True)

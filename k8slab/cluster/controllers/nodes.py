@@ -8,6 +8,7 @@ from functools import partial
 
 from k8slab.cluster.api import Api, active, last_known
 from k8slab.cluster.clock import Lane
+from k8slab.cluster.controllers.brake import Brake, is_down
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.placement import Toleration
@@ -23,6 +24,7 @@ TAINT_FOR = {
     ("PIDPressure", "True"): "pid-pressure",
     ("NetworkUnavailable", "True"): "network-unavailable",
 }
+_LOST_KEYS = (PREFIX + "not-ready", PREFIX + "unreachable")
 _PRESSURES = ("MemoryPressure", "DiskPressure", "PIDPressure")
 
 
@@ -80,8 +82,8 @@ class NodeController:
 
     def __init__(self, api: Api) -> None:
         self.api = api
-        self._node_count = 0
-        self._down: set[str] = set()  # the names of the nodes that are not ready
+        self._brake = Brake(api.clock, self._sync)
+        self._silent: dict[str, float] = {}  # by a node's name: when the controller will give up on it
         api.watchers.append(self._changed)
         api.pod_watchers.append(self._pod_changed)
 
@@ -91,11 +93,12 @@ class NodeController:
         clock = self.api.clock
         last_heartbeat = clock.now // HEARTBEAT * HEARTBEAT
         deadline = last_heartbeat + self.api.release.node_grace_seconds
-        clock.at(deadline, ("lost", name), partial(self._give_up_on, name), Lane.CONTROLLER)
+        self._silent[name] = deadline
+        clock.at(deadline, ("lost", name), self._give_up_on_overdue, Lane.CONTROLLER)
 
     def heartbeats_resume(self, name: str, pressures: Collection[str]) -> None:
         """`pressures` are the conditions that the kubelet reports as true."""
-        self.api.clock.cancel(("lost", name))
+        self._stop_timing(name)
         node = self.api.objects.get(Node, name)
         if node is None or node.conditions.get("Ready") == "True":
             return
@@ -104,6 +107,17 @@ class NodeController:
         for pressure in _PRESSURES:
             conditions[pressure] = "True" if pressure in pressures else "False"
         self.api.put(replace(node, conditions=conditions))
+
+    def _stop_timing(self, name: str) -> None:
+        self._silent.pop(name, None)
+        self.api.clock.cancel(("lost", name))
+
+    def _give_up_on_overdue(self) -> None:
+        """All in one pass, so that the brake knows how many are down before any is tainted."""
+        overdue = [name for name, deadline in self._silent.items() if deadline <= self.api.clock.now]
+        for name in overdue:
+            self._stop_timing(name)
+            self._give_up_on(name)
 
     def _give_up_on(self, name: str) -> None:
         """Nothing is known of a silent node, so none of its pods counts as ready. Upstream: monitorNodeHealth."""
@@ -121,27 +135,15 @@ class NodeController:
 
     # From conditions to taints
 
-    @property
-    def _all_down(self) -> bool:
-        return len(self._down) == self._node_count
-
     def _changed(self, old: Object | None, new: Object | None) -> None:
-        node = last_known(old, new)
-        if not isinstance(node, Node):
+        if not isinstance(old, Node | None) or not isinstance(new, Node | None):
             return
-        all_were_down = self._all_down
-        if old is None:
-            self._node_count += 1
-        if new is None:
-            self._node_count -= 1
-        if new is None or node.conditions.get("Ready") == "True":
-            self._down.discard(node.name)
-        else:
-            self._down.add(node.name)
+        all_were_down = self._brake.all_down
+        self._brake.follow(old, new)
 
-        names = [node.name]
-        if self._all_down != all_were_down:
-            names += sorted(self._down)  # eviction stops, or starts again, on all of these
+        names = [last_known(old, new).name]
+        if self._brake.all_down != all_were_down:
+            names += self._brake.down  # eviction stops, or starts again, on all of these
         for name in names:
             self.api.clock.soon(Lane.CONTROLLER, ("taints", name), partial(self._sync, name))
 
@@ -153,9 +155,17 @@ class NodeController:
         for pod in self.api.on_node(name):
             self._count_down(pod, node)
 
+    def _may_evict(self, node: Node) -> bool:
+        """If every node is down, the fault is probably the control plane's own, and nothing is evicted."""
+        if not is_down(node) or self._brake.all_down:
+            return False
+        if any(taint.effect == "NoExecute" and taint.key in _LOST_KEYS for taint in node.taints):
+            self._brake.leave_line(node)
+            return True  # the brake holds back new taints, and takes none off
+        return self._brake.lets_through(node)
+
     def _update_taints(self, node: Node) -> Node:
-        # If every node is down, the fault is probably the control plane's own, and nothing is evicted.
-        wanted = condition_taints(node, may_evict=not self._all_down)
+        wanted = condition_taints(node, self._may_evict(node))
         managed = _managed_keys(node)
         stale = [taint for taint in node.taints if taint.key in managed and taint not in wanted]
         missing = [taint for taint in wanted if taint not in node.taints]

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 from k8slab.cluster.api import active, belongs_to_node
 from k8slab.cluster.controllers.nodes import condition_taints, patience
+from k8slab.cluster.evicting import EvictionRound
 from k8slab.cluster.scheduling import Scheduler, unbound
-from k8slab.core.scheduler.budgets import covers, disruptions_allowed
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.meta import changed
 from k8slab.objects.node import OLD_ZONE, ZONE, Node
 from k8slab.objects.pod import Pod
-from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.support.errors import look_up
 from k8slab.support.progress_bar import tracked
 from k8slab.support.results import Result, counted
@@ -121,7 +120,7 @@ class _Mover:
         self.nodes = nodes
         self.scheduler = scheduler
         self.api = scheduler.api
-        self.disruptions_left: dict[str, int] = {}  # by a budget's key
+        self.evictions = EvictionRound(self.api)
 
     def lose(self, pod: Pod, node: Node) -> list[Fate]:
         """A loss asks no budget."""
@@ -133,22 +132,15 @@ class _Mover:
 
     def evict(self, pod: Pod) -> list[Fate]:
         """A drain goes through the eviction API, which asks the pod's budget."""
-        budgets = [budget for budget in self.api.objects.all(PodDisruptionBudget, pod.namespace) if covers(budget, pod)]
-        if not budgets:
-            return self._replace(pod)
-        if len(budgets) > 1:
+        refusal = self.evictions.refusal_of(pod)
+        if refusal is not None and refusal.is_final:
             return [Fate(pod, "blocked", "More than one budget covers it, and the eviction API refuses such a pod.")]
-
-        budget = budgets[0]
-        if budget.key not in self.disruptions_left:
-            neighbours = self.api.in_namespace(pod.namespace)
-            self.disruptions_left[budget.key] = disruptions_allowed(budget, neighbours, self.api.objects)
-        if self.disruptions_left[budget.key] <= 0:
-            return [Fate(pod, "blocked", f"The budget {budget.title} allows no more disruptions.")]
+        if refusal is not None:
+            return [Fate(pod, "blocked", f"The budget {refusal.budgets[0].title} allows no more disruptions.")]
 
         fates = self._replace(pod)
         if fates[0].outcome != "moved":  # otherwise the budget recovers, as soon as the replacement is ready
-            self.disruptions_left[budget.key] -= 1
+            self.evictions.count_as_gone(pod)
         return fates
 
     def _replace(self, pod: Pod, cause: str = "") -> list[Fate]:
