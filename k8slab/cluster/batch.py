@@ -28,6 +28,7 @@ def place_all(
     """
     cluster = Cluster(release, seed)
     components = cluster.components
+    components.job_tracker.backs_off = False
     if watched:
         _namespace, _, name = watched.rpartition("/")
         components.scheduler.watched = name

@@ -11,6 +11,7 @@ from k8slab.cluster.checking import check
 from k8slab.cluster.controllers.attachments import Attachments
 from k8slab.cluster.controllers.election import Election
 from k8slab.cluster.controllers.endpoints import EndpointController
+from k8slab.cluster.controllers.job import JobTracker
 from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.controllers.workloads import WorkloadControllers
 from k8slab.cluster.events import Events
@@ -33,6 +34,7 @@ class Components:
         self.kubelets = Kubelets(self.api, self.node_controller, self.attachments)
         self.endpoint_controller = EndpointController(self.api)
         self.recorder = Recorder(self.api)
+        self.job_tracker = JobTracker(self.api)
         self.workload_controllers = WorkloadControllers(self.api)
         self.election = Election(self.api)
 
