@@ -26,7 +26,7 @@ def set_unschedulable(api: Api, node: Node, unschedulable: bool) -> None:
 # Which pods go
 
 
-class Obstacle(Enum):
+class DrainObstacle(Enum):
     """Why a drain does not go ahead unless the person agrees."""
 
     DAEMON = auto()  # its DaemonSet would put it straight back
@@ -37,11 +37,11 @@ class Obstacle(Enum):
 @dataclass
 class DrainPlan:
     to_remove: list[Pod] = field(default_factory=list)
-    in_the_way: dict[Obstacle, list[Pod]] = field(default_factory=dict)  # if there is any, no pod is removed
-    overridden: dict[Obstacle, list[Pod]] = field(default_factory=dict)
+    in_the_way: dict[DrainObstacle, list[Pod]] = field(default_factory=dict)  # if there is any, no pod is removed
+    overridden: dict[DrainObstacle, list[Pod]] = field(default_factory=dict)
 
 
-def plan_for(api: Api, node: Node, selector: Selector, agreed: set[Obstacle]) -> DrainPlan:
+def plan_for(api: Api, node: Node, selector: Selector, agreed: set[DrainObstacle]) -> DrainPlan:
     """A pod is in the way for the first of its obstacles that is not agreed to. Upstream: GetPodsForDeletion."""
     plan = DrainPlan()
     for pod in sorted(api.on_node(node.name), key=lambda pod: pod.key):
@@ -54,21 +54,21 @@ def plan_for(api: Api, node: Node, selector: Selector, agreed: set[Obstacle]) ->
             continue
         for obstacle in obstacles:
             plan.overridden.setdefault(obstacle, []).append(pod)
-        if Obstacle.DAEMON not in obstacles:
+        if DrainObstacle.DAEMON not in obstacles:
             plan.to_remove.append(pod)
     return plan
 
 
-def _obstacles_of(pod: Pod) -> list[Obstacle]:
+def _obstacles_of(pod: Pod) -> list[DrainObstacle]:
     if pod.finished:
         return []
     if pod.owner is not None and pod.owner.kind == "DaemonSet":
-        return [Obstacle.DAEMON]
+        return [DrainObstacle.DAEMON]
     obstacles = []
     if any(volume.kind == "emptyDir" for volume in pod.volumes):
-        obstacles.append(Obstacle.LOCAL_DATA)
+        obstacles.append(DrainObstacle.LOCAL_DATA)
     if pod.owner is None:
-        obstacles.append(Obstacle.NO_CONTROLLER)
+        obstacles.append(DrainObstacle.NO_CONTROLLER)
     return obstacles
 
 

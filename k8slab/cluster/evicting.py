@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from k8slab.cluster.api import Api, active
-from k8slab.core.scheduler.budgets import BudgetCount, count_for, covers, is_healthy
+from k8slab.core.scheduler.budgets import BudgetCount, count_for, covers
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
 
@@ -35,33 +35,34 @@ class EvictionRound:
 
     def refusal_of(self, pod: Pod) -> EvictionRefusal | None:
         """None if the pod may go. Upstream: EvictionREST.Create."""
-        if pod.phase == "Pending" or not active(pod):  # it serves nobody. Upstream: canIgnorePDB
-            return None
         budgets = self._budgets_over(pod)
         if not budgets:
             return None
-        if len(budgets) == 1 and self._lets_go(budgets[0], pod):
+        if len(budgets) == 1 and (self._costs_nothing(budgets[0], pod) or self._count(budgets[0]).allowed > 0):
             return None
         return EvictionRefusal(budgets)
 
     def count_as_gone(self, pod: Pod) -> None:
         """Call this before the pod is deleted. Upstream: checkAndDecrement."""
-        if not is_healthy(pod):
-            return
         for budget in self._budgets_over(pod):
-            count = self._count(budget)
-            self._counts[budget.key] = replace(count, healthy=count.healthy - 1, allowed=count.allowed - 1)
+            if not self._costs_nothing(budget, pod):
+                count = self._count(budget)
+                healthy = count.healthy - 1 if pod.ready else count.healthy
+                self._counts[budget.key] = replace(count, healthy=healthy, allowed=count.allowed - 1)
 
-    def _lets_go(self, budget: PodDisruptionBudget, pod: Pod) -> bool:
-        """A pod that is not ready costs nothing, but by default it may go only if enough others are healthy."""
+    def _costs_nothing(self, budget: PodDisruptionBudget, pod: Pod) -> bool:
+        """A pod that is not ready goes free; but by default, only if enough others are healthy."""
+        if pod.ready:
+            return False
+        if budget.unhealthy_policy == "AlwaysAllow":
+            return True
         count = self._count(budget)
-        if not pod.ready:
-            has_enough = count.must_stay > 0 and count.healthy >= count.must_stay
-            if has_enough or budget.unhealthy_policy == "AlwaysAllow":
-                return True
-        return count.allowed > 0
+        return count.must_stay > 0 and count.healthy >= count.must_stay
 
     def _budgets_over(self, pod: Pod) -> tuple[PodDisruptionBudget, ...]:
+        """No budget is asked about a pod that has yet to start, or is ending already. Upstream: canIgnorePDB."""
+        if pod.phase == "Pending" or not active(pod):
+            return ()
         budgets = self.api.objects.all(PodDisruptionBudget, pod.namespace)
         return tuple(budget for budget in budgets if covers(budget, pod))
 

@@ -120,7 +120,7 @@ def test_a_quiet_cluster_has_nothing_to_do():
 @pytest.mark.parametrize(
     ("flags", "lost", "ends_by"),
     [
-        ("", 4, "Starved"),
+        ("", 3, "Starved"),  # with three of four down, the brake keeps the pod from the last
         ("--system-reserved=memory=1000Mi", 0, "OOMKilled"),
         ("--system-reserved=memory=1000Mi --eviction-hard=memory.available<300Mi", 0, "Evicted"),
     ],

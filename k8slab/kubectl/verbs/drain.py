@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from k8slab.cluster import draining
-from k8slab.cluster.draining import RETRY_SECONDS, Obstacle, Removal
+from k8slab.cluster.draining import RETRY_SECONDS, DrainObstacle, Removal
 from k8slab.cluster.listing import parse_selector
 from k8slab.cluster.waiting import LONGEST_WAIT
 from k8slab.kubectl import flags
@@ -16,19 +16,19 @@ from k8slab.objects.pod import Pod
 from k8slab.support.results import counted
 
 _FLAG_FOR = {
-    Obstacle.DAEMON: "ignore-daemonsets",
-    Obstacle.LOCAL_DATA: "delete-emptydir-data",
-    Obstacle.NO_CONTROLLER: "force",
+    DrainObstacle.DAEMON: "ignore-daemonsets",
+    DrainObstacle.LOCAL_DATA: "delete-emptydir-data",
+    DrainObstacle.NO_CONTROLLER: "force",
 }
 _REFUSALS = {
-    Obstacle.DAEMON: "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
-    Obstacle.LOCAL_DATA: "Pods with local storage (use --delete-emptydir-data to override)",
+    DrainObstacle.DAEMON: "DaemonSet-managed Pods (use --ignore-daemonsets to ignore)",
+    DrainObstacle.LOCAL_DATA: "Pods with local storage (use --delete-emptydir-data to override)",
     # kubectl really does say "cannot delete" twice.
-    Obstacle.NO_CONTROLLER: "cannot delete Pods that declare no controller (use --force to override)",
+    DrainObstacle.NO_CONTROLLER: "cannot delete Pods that declare no controller (use --force to override)",
 }
 _WARNINGS = {
-    Obstacle.DAEMON: "ignoring DaemonSet-managed Pods",
-    Obstacle.NO_CONTROLLER: "deleting Pods that declare no controller",
+    DrainObstacle.DAEMON: "ignoring DaemonSet-managed Pods",
+    DrainObstacle.NO_CONTROLLER: "deleting Pods that declare no controller",
 }
 
 
