@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from k8slab.manifests import placement, pods, schema
+from k8slab.manifests import placement, pods, schema, storage
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.objects import workload as kinds
 from k8slab.objects.pod import Pod, Volume
 from k8slab.objects.selectors import NOTHING, Labels, Selector
+from k8slab.objects.storage import PersistentVolumeClaim
 
 MAX_REPLICAS = 200_000
 
@@ -61,28 +62,72 @@ def replication_controller(top: Fields) -> kinds.ReplicationController:
     return kinds.ReplicationController(**_common(top, top.child("spec"), plain_selector=True))
 
 
+def _history_limit(spec: Fields) -> int:
+    return max(spec.integer("revisionHistoryLimit", default=kinds.DEFAULT_HISTORY_LIMIT), 0)
+
+
+def _update_strategy(spec: Fields) -> tuple[str, Fields]:
+    """Of a StatefulSet or a DaemonSet: the type, and the settings of a rolling update."""
+    strategy = spec.child("updateStrategy")
+    kind = strategy.choice("type", ("RollingUpdate", "OnDelete"), default="RollingUpdate")
+    return kind, strategy.child("rollingUpdate")
+
+
+def _unmodelled_pace(fields: Fields, key: str) -> None:
+    """A field that changes only how fast a rollout goes. A dump is spared the warning, since it starts none."""
+    if not fields.dumped:
+        fields.unmodelled(key)
+
+
 def daemon_set(top: Fields) -> kinds.DaemonSet:
-    return kinds.DaemonSet(**_common(top, top.child("spec")))
+    spec = top.child("spec")
+    strategy, rolling = _update_strategy(spec)
+    _unmodelled_pace(spec, "minReadySeconds")
+    _unmodelled_pace(rolling, "maxSurge")
+    return kinds.DaemonSet(
+        **_common(top, spec),
+        strategy=strategy,
+        max_unavailable=rolling.share("maxUnavailable") or 1,
+        history_limit=_history_limit(spec),
+    )
 
 
 def stateful_set(top: Fields) -> kinds.StatefulSet:
     """Each claim template gives the pod a volume of that name, in place of any that it has."""
     spec = top.child("spec")
     common = _common(top, spec)
-    claim_names = tuple(claim.child("metadata").text("name") for claim in spec.children("volumeClaimTemplates"))
+    claims = tuple(_claim_template(claim) for claim in spec.children("volumeClaimTemplates"))
+    claim_names = [claim.name for claim in claims]
 
     template = common["template"]
     own_volumes = [volume for volume in template.volumes if volume.name not in claim_names]
     claimed_volumes = [Volume(name, kind="persistentVolumeClaim") for name in claim_names]
     common["template"] = replace(template, volumes=tuple(own_volumes + claimed_volumes))
 
-    first_ordinal = spec.child("ordinals").integer("start", low=0)
-    return kinds.StatefulSet(**common, first_ordinal=first_ordinal, claim_templates=claim_names)
+    strategy, rolling = _update_strategy(spec)
+    _unmodelled_pace(spec, "minReadySeconds")
+    _unmodelled_pace(rolling, "maxUnavailable")
+    if "Delete" in spec.child("persistentVolumeClaimRetentionPolicy").data.values():
+        spec.unmodelled("persistentVolumeClaimRetentionPolicy")
+    return kinds.StatefulSet(
+        **common,
+        first_ordinal=spec.child("ordinals").integer("start", low=0),
+        claim_templates=claims,
+        ordered=spec.choice("podManagementPolicy", ("OrderedReady", "Parallel"), "OrderedReady") == "OrderedReady",
+        strategy=strategy,
+        partition=rolling.integer("partition", low=0) if strategy == "RollingUpdate" else 0,
+        history_limit=_history_limit(spec),
+    )
+
+
+def _claim_template(written: Fields) -> PersistentVolumeClaim:
+    """Even in a dump, the claims that are made from it have yet to be bound."""
+    return replace(storage.claim(written), dumped=False, body={"spec": written.child("spec").data})
 
 
 def deployment(top: Fields) -> kinds.Deployment:
     spec = top.child("spec")
-    spec.unmodelled("paused")
+    _unmodelled_pace(spec, "minReadySeconds")
     strategy = spec.child("strategy")
     rolling = strategy.child("rollingUpdate").only(schema.ROLLING_UPDATE)
     surge = rolling.share("maxSurge")
@@ -94,7 +139,18 @@ def deployment(top: Fields) -> kinds.Deployment:
         strategy=strategy.choice("type", ("RollingUpdate", "Recreate"), default="RollingUpdate"),
         max_surge="25%" if surge is None else surge,
         max_unavailable="25%" if unavailable is None else unavailable,
+        paused=spec.flag("paused"),
+        history_limit=_history_limit(spec),
+        progress_deadline=spec.integer("progressDeadlineSeconds", default=kinds.DEFAULT_PROGRESS_DEADLINE, low=1),
+        progress=_progress(top.child("status")),
     )
+
+
+def _progress(status: Fields) -> str:
+    for condition in status.children("conditions"):
+        if condition.text("type") == "Progressing":
+            return condition.text("reason")
+    return ""
 
 
 def job(top: Fields) -> kinds.Job:

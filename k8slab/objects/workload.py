@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import NOTHING, Selector
+from k8slab.objects.storage import PersistentVolumeClaim
 
+DEFAULT_HISTORY_LIMIT = 10  # old templates that are kept, to go back to
+DEFAULT_PROGRESS_DEADLINE = 600  # seconds
 DEFAULT_BACKOFF_LIMIT = 6  # a Job gives up after more failures than this
 
 
@@ -46,8 +49,13 @@ class CronJob(Workload):
     """It stands for one run of its Job."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class DaemonSet(Workload):
     """One pod on each suitable node, whatever `replicas` says."""
+
+    strategy: str = "RollingUpdate"  # or OnDelete
+    max_unavailable: int | str = 1
+    history_limit: int = DEFAULT_HISTORY_LIMIT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +63,15 @@ class StatefulSet(Workload):
     """Numbered pods, each with claims of its own."""
 
     first_ordinal: int = 0
-    claim_templates: tuple[str, ...] = ()
+    claim_templates: tuple[PersistentVolumeClaim, ...] = ()
+    ordered: bool = True  # False for `podManagementPolicy: Parallel`
+    strategy: str = "RollingUpdate"  # or OnDelete
+    partition: int = 0  # how many of the first pods an update leaves alone
+    history_limit: int = DEFAULT_HISTORY_LIMIT
+
+    @property
+    def ordinals(self) -> range:
+        return range(self.first_ordinal, self.first_ordinal + self.replicas)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +81,10 @@ class Deployment(Workload):
     strategy: str = "RollingUpdate"
     max_surge: int | str = "25%"
     max_unavailable: int | str = "25%"
+    paused: bool = False
+    history_limit: int = DEFAULT_HISTORY_LIMIT
+    progress_deadline: int = DEFAULT_PROGRESS_DEADLINE
+    progress: str = ""  # the reason of its condition Progressing, if it came from a dump
 
 
 @dataclass(frozen=True)

@@ -4,36 +4,71 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from k8slab.cluster.api import Api
+from k8slab.cluster.api import Api, active
 from k8slab.cluster.controllers.nodes import PREFIX
-from k8slab.cluster.controllers.pod_maker import Variant, make_pods, remove_pod
+from k8slab.cluster.controllers.notes import RevisionHistory
+from k8slab.cluster.controllers.pod_maker import Variant, as_owner, make_pods, remove_pod
+from k8slab.cluster.controllers.revisions import REVISION_HASH, is_up_to_date, record_history
 from k8slab.core.scheduler.plugins.node_affinity import chooses
 from k8slab.objects.meta import changed
 from k8slab.objects.node import Node
 from k8slab.objects.placement import NodeTerm, Toleration
 from k8slab.objects.pod import Pod
 from k8slab.objects.selectors import Requirement
-from k8slab.objects.workload import Workload
+from k8slab.objects.workload import DaemonSet, share_of
 
 # The effects of the taints that keep a new pod off a node, and of those that also remove a running one.
 _KEEP_OFF = ("NoSchedule", "NoExecute")
 _DRIVE_OUT = ("NoExecute",)
 
 
-def reconcile(api: Api, daemon_set: Workload) -> None:
-    """Delete the pods that have no place, and make one for each suitable node that has none."""
-    template = tolerant(daemon_set.template)
+def reconcile(api: Api, daemon_set: DaemonSet) -> None:
+    """Delete the pods that have no place or are out of date, and make one for each suitable node that has none."""
+    _adopt_orphans(api, daemon_set)
+    history = record_history(api, daemon_set)
+    labels = {**daemon_set.template.labels, REVISION_HASH: history.revisions[-1].digest}
+    template = tolerant(changed(daemon_set.template, labels=labels))
 
-    served = set()
     for pod in api.owned_by(daemon_set):
         if not pod.terminating and not _may_stay(api, pod, template):
             remove_pod(api, daemon_set, pod)
-        if api.current(pod):  # one that is still stopping holds its node
-            served.add(target(pod))
+    if daemon_set.strategy == "RollingUpdate":
+        _rolling_update(api, daemon_set, history)
 
+    served = {target(pod) for pod in api.owned_by(daemon_set)}  # one that is still stopping holds its node
     unserved = [node for node in api.objects.all(Node) if node.name not in served]
     variants = [_tied_to(node, template) for node in unserved if belongs_on(template, node, _KEEP_OFF)]
     make_pods(api, daemon_set, variants, template)
+
+
+def _adopt_orphans(api: Api, daemon_set: DaemonSet) -> None:
+    """Those that an earlier DaemonSet left behind."""
+    for pod in api.orphans(daemon_set.namespace):
+        if REVISION_HASH in pod.labels and active(pod) and daemon_set.selector.matches(pod.labels):
+            api.put_pod(changed(pod, owner=as_owner(daemon_set)))
+
+
+def _rolling_update(api: Api, daemon_set: DaemonSet, history: RevisionHistory) -> None:
+    """Delete old pods, as long as few enough nodes are without a ready one. Upstream: rollingUpdate."""
+    pods = [pod for pod in api.owned_by(daemon_set) if active(pod)]
+    old = [pod for pod in pods if not is_up_to_date(pod, history) and api.objects.get(Node, target(pod))]
+    if not old:
+        return
+    wanted = {node.name for node in suitable_nodes(api, daemon_set)}
+    unavailable = wanted - {target(pod) for pod in pods if pod.ready}
+    allowed = max(share_of(len(wanted), daemon_set.max_unavailable, round_up=True), 1)
+    spare = max(allowed - len(unavailable), 0)
+
+    # An old pod that is not ready goes at once, since losing it costs nothing.
+    not_ready = [pod for pod in old if not pod.ready]
+    ready = [pod for pod in old if pod.ready]
+    for pod in not_ready + ready[:spare]:
+        remove_pod(api, daemon_set, pod)
+
+
+def suitable_nodes(api: Api, daemon_set: DaemonSet) -> list[Node]:
+    template = tolerant(daemon_set.template)
+    return [node for node in api.objects.all(Node) if belongs_on(template, node, _KEEP_OFF)]
 
 
 def tolerant(template: Pod) -> Pod:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import math
 
-from k8slab.cluster.api import Api, active
-from k8slab.cluster.controllers.pod_maker import as_owner
-from k8slab.manifests.write import manifest
-from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod
-from k8slab.objects.selectors import Selector
+from k8slab.cluster.api import Api
+from k8slab.cluster.controllers import deployment_sets as sets
+from k8slab.cluster.controllers.deployment_progress import headcount, is_complete, note_progress
+from k8slab.cluster.controllers.deployment_sets import new_replica_set, ready, replica_sets, resize
+from k8slab.cluster.controllers.revisions import HASH
 from k8slab.objects.workload import Deployment, ReplicaSet, share_of
-from k8slab.support.dice import Dice
 
-HASH = "pod-template-hash"
+__all__ = ["HASH", "margins", "new_replica_set", "ready", "reconcile", "replica_sets", "roll"]
 
 
 def margins(deployment: Deployment) -> tuple[int, int]:
@@ -44,21 +42,35 @@ def reconcile(api: Api, deployment: Deployment) -> None:
     """Take the next step towards one ReplicaSet with the present template. Upstream: syncDeployment."""
     new, old = replica_sets(api, deployment)
     if new is None:
-        new = new_replica_set(api, deployment)
-    if deployment.strategy == "Recreate":
+        sets.adopt_replica_sets(api, deployment)
+        new, old = replica_sets(api, deployment)
+    if new is not None:
+        new = sets.numbered(api, deployment, new, old)
+    note_progress(api, deployment, new, old)
+
+    owned = old if new is None else [*old, new]
+    if deployment.paused or any(sets.is_sized_for_another(deployment, replica_set) for replica_set in owned):
+        _scale_only(api, deployment, new, owned)
+    elif deployment.strategy == "Recreate":
         _recreate(api, deployment, new, old)
     else:
-        _rolling_update(api, deployment, new, old)
+        _rolling_update(api, deployment, new or _add_replica_set(api, deployment, old), old)
+
+    has_too_many = len(old) > deployment.history_limit
+    if has_too_many and (deployment.paused or is_complete(deployment, headcount(api, new, old))):
+        sets.prune(api, deployment, old)
 
 
-def _recreate(api: Api, deployment: Deployment, new: ReplicaSet, old: list[ReplicaSet]) -> None:
+def _add_replica_set(api: Api, deployment: Deployment, old: list[ReplicaSet]) -> ReplicaSet:
+    return sets.numbered(api, deployment, new_replica_set(api, deployment), old)
+
+
+def _recreate(api: Api, deployment: Deployment, new: ReplicaSet | None, old: list[ReplicaSet]) -> None:
     """No new pod starts until every old one has gone. Upstream: rolloutRecreate."""
-    old_pods: list[Pod] = []
     for replica_set in old:
-        _scale(api, deployment, replica_set, 0)
-        old_pods += api.owned_by(replica_set)
-    if all(pod.finished for pod in old_pods):
-        _scale(api, deployment, new, deployment.replicas)
+        resize(api, deployment, replica_set, 0)
+    if all(pod.finished for replica_set in old for pod in api.owned_by(replica_set)):
+        resize(api, deployment, new or _add_replica_set(api, deployment, old), deployment.replicas)
 
 
 def _rolling_update(api: Api, deployment: Deployment, new: ReplicaSet, old: list[ReplicaSet]) -> None:
@@ -66,7 +78,7 @@ def _rolling_update(api: Api, deployment: Deployment, new: ReplicaSet, old: list
     old_replicas = sum(replica_set.replicas for replica_set in old)
     new_size, spare = roll(deployment, new.replicas, ready(api, new), old_replicas)
     if new_size != new.replicas:
-        _scale(api, deployment, new, new_size)
+        resize(api, deployment, new, new_size)
     else:
         _shrink(api, deployment, old, spare)
 
@@ -85,59 +97,42 @@ def _shrink(api: Api, deployment: Deployment, old: list[ReplicaSet], spare: int)
     for replica_set in old:
         cut = min(sizes[replica_set.key], spare)
         spare -= cut
-        _scale(api, deployment, replica_set, sizes[replica_set.key] - cut)
+        resize(api, deployment, replica_set, sizes[replica_set.key] - cut)
 
 
-def _scale(api: Api, deployment: Deployment, replica_set: ReplicaSet, size: int) -> None:
-    if size == replica_set.replicas:
-        return
-    direction = "up" if size > replica_set.replicas else "down"
-    message = f"Scaled {direction} replica set {replica_set.name} from {replica_set.replicas} to {size}"
-    api.say("deployment-controller", "ScalingReplicaSet", deployment, message)
-    api.put(replace(replica_set, replicas=size))
+def _scale_only(api: Api, deployment: Deployment, new: ReplicaSet | None, owned: list[ReplicaSet]) -> None:
+    """Follow a change of size without taking the rollout any further. `owned` ends in the newest. Upstream: scale."""
+    in_use = [replica_set for replica_set in owned if replica_set.replicas > 0] or owned[-1:]
+    if len(in_use) <= 1:
+        sizes = {replica_set.key: deployment.replicas for replica_set in in_use}
+    elif new is not None and new.replicas == ready(api, new) == deployment.replicas > 0:
+        sizes = {new.key: new.replicas}
+    elif deployment.strategy == "RollingUpdate":
+        sizes = _in_proportion(deployment, in_use)
+    else:
+        sizes = {replica_set.key: replica_set.replicas for replica_set in in_use}
+    for replica_set in in_use:
+        resize(api, deployment, replica_set, sizes.get(replica_set.key, 0))
 
 
-def replica_sets(api: Api, deployment: Deployment) -> tuple[ReplicaSet | None, list[ReplicaSet]]:
-    """The one with the present template, if there is one; and the others, oldest first."""
-    owned = api.objects.owned_by(deployment, ReplicaSet)
-    owned.sort(key=lambda replica_set: replica_set.created or 0)
-    template = _essence(deployment.template)
-    matching = [replica_set for replica_set in owned if _essence(replica_set.template) == template]
-    if not matching:
-        return None, owned
+def _in_proportion(deployment: Deployment, in_use: list[ReplicaSet]) -> dict[str, int]:
+    """Each ReplicaSet keeps its share of the pods, and the largest takes what is left. Upstream: GetProportion."""
+    allowed = sets.most_pods(deployment) if deployment.replicas else 0
+    total = sum(replica_set.replicas for replica_set in in_use)
+    growing = allowed > total
+    # Of two that are as large, the newer grows first and the older shrinks first.
+    by_age = in_use[::-1] if growing else in_use
+    largest_first = sorted(by_age, key=lambda replica_set: -replica_set.replicas)
 
-    # Several match if they differ only in fields that the model does not read. The latest with pods is the one.
-    in_use = [replica_set for replica_set in matching if replica_set.replicas > 0]
-    new = in_use[-1] if in_use else matching[-1]
-    return new, [replica_set for replica_set in owned if replica_set is not new]
-
-
-def ready(api: Api, replica_set: ReplicaSet) -> int:
-    """How many of its pods are ready. Any beyond its size are about to go, and do not count."""
-    ready_pods = [pod for pod in api.owned_by(replica_set) if pod.ready and active(pod)]
-    return min(len(ready_pods), replica_set.replicas)
-
-
-def new_replica_set(api: Api, deployment: Deployment, digest: str = "") -> ReplicaSet:
-    """An empty ReplicaSet, named after a digest of the template. It is not stored until it is scaled."""
-    if not digest:
-        digest = Dice(manifest(_essence(deployment.template))).suffix(9)
-    labels = {**deployment.template.labels, HASH: digest}
-    return ReplicaSet(
-        name=f"{deployment.name}-{digest}",
-        namespace=deployment.namespace,
-        labels=labels,
-        uid=Dice(api.seed, deployment.key, digest).uid(),
-        owner=as_owner(deployment),
-        created=api.time,
-        source=deployment.source,
-        template=replace(deployment.template, labels=labels),
-        replicas=0,
-        selector=deployment.selector & Selector.of({HASH: digest}),
-    )
-
-
-def _essence(template: Pod) -> Pod:
-    """The template without what differs between a Deployment and its own ReplicaSet. Upstream: EqualIgnoreHash."""
-    labels = {key: value for key, value in template.labels.items() if key != HASH}
-    return changed(template, name="", labels=labels, created=None)
+    left = allowed - total
+    sizes = {}
+    for replica_set in largest_first:
+        allowed_before = sets.number_in(replica_set, sets.MOST) or total
+        fair_size = math.floor(replica_set.replicas * allowed / allowed_before + 0.5)
+        fair_change = fair_size - replica_set.replicas if left else 0
+        change = min(fair_change, left) if growing else max(fair_change, left)
+        sizes[replica_set.key] = replica_set.replicas + change
+        left -= change
+    largest = largest_first[0].key
+    sizes[largest] = max(sizes[largest] + left, 0)
+    return sizes

@@ -12,7 +12,7 @@ from k8slab.admission.stages import admit
 from k8slab.cluster.api import Api, RefusedPod
 from k8slab.objects.meta import Owner, changed
 from k8slab.objects.pod import Pod
-from k8slab.objects.workload import Workload
+from k8slab.objects.workload import StatefulSet, Workload
 
 Variant = Mapping[str, Any]  # the fields in which one pod differs from the template
 
@@ -47,8 +47,8 @@ def make_copies(api: Api, workload: Workload, count: int) -> None:
     make_pods(api, workload, [{} for _ in range(count)])
 
 
-def make_pods(api: Api, workload: Workload, variants: Iterable[Variant], template: Pod | None = None) -> None:
-    """Make a pod for each variant, from the workload's template unless another is given. A refusal ends the batch."""
+def make_pods(api: Api, workload: Workload, variants: Iterable[Variant], template: Pod | None = None) -> bool:
+    """Make a pod for each variant, from the workload's template unless another is given. False if one is refused."""
     if template is None:
         template = workload.template
     template = replace(template, owner=as_owner(workload))
@@ -64,10 +64,18 @@ def make_pods(api: Api, workload: Workload, variants: Iterable[Variant], templat
             pod = resource_quota(changed(admitted, **own_fields), policies)
         except Refused as refusal:
             _note_refusal(api, workload, changed(template, **own_fields), refusal.message)
-            return
-        api.say(component(workload), "SuccessfulCreate", workload, f"Created pod: {pod.name}")
+            return False
+        api.say(component(workload), "SuccessfulCreate", workload, _report(workload, "create", pod))
         api.create_pod(pod)
     api.refused.pop(refusal_key(workload), None)
+    return True
+
+
+def _report(workload: Workload, verb: str, pod: Pod) -> str:
+    """The StatefulSet controller words its events in a way of its own."""
+    if isinstance(workload, StatefulSet):
+        return f"{verb} Pod {pod.name} in StatefulSet {workload.name} successful"
+    return f"{verb.capitalize()}d pod: {pod.name}"
 
 
 def _note_refusal(api: Api, workload: Workload, pod: Pod, message: str) -> None:
@@ -80,5 +88,5 @@ def _note_refusal(api: Api, workload: Workload, pod: Pod, message: str) -> None:
 
 
 def remove_pod(api: Api, workload: Workload, pod: Pod) -> None:
-    api.say(component(workload), "SuccessfulDelete", workload, f"Deleted pod: {pod.name}")
+    api.say(component(workload), "SuccessfulDelete", workload, _report(workload, "delete", pod))
     api.delete_pod(pod)

@@ -3,33 +3,72 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
-from k8slab.cluster.api import Api
+from k8slab.cluster.api import Api, active
+from k8slab.cluster.clock import Lane
 from k8slab.core.scheduler import claims
 from k8slab.objects.node import ZONE, Node
 from k8slab.objects.placement import NodeTerm
 from k8slab.objects.pod import Disk, Pod
 from k8slab.objects.selectors import Requirement
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim, StorageClass
+from k8slab.support.errors import warn
+
+_PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"  # the annotation of a volume that was made for its claim
+_ASSUMED_PROVISIONER = "k8slab/assumed"
 
 
 def bind_immediate_claims(api: Api) -> None:
-    """Bind each claim that does not wait for a pod: to a free volume, or else to a new one. Upstream: syncUnboundClaim.
+    """Before anything else happens, but after the rest of the input is stored: that may hold the volumes."""
+    api.clock.soon(Lane.KUBELET, "bind claims", partial(_bind_all, api))
 
-    A claim from a dump is left as it is: its own cluster has had the chance to bind it.
-    """
+
+def _bind_all(api: Api) -> None:
     for claim in api.objects.all(PersistentVolumeClaim):
-        if claim.volume or claim.dumped or claims.waits_for_pod(claim, api.objects):
-            continue
-        free_volumes = claims.suitable(claim, api.objects)
-        wants_a_class = claim.storage_class != ""  # an empty name asks for a volume that exists already
-        if free_volumes:
-            _bind(api, claim, free_volumes[0])
-        elif _has_provisioner(api, claim):
-            _bind(api, claim, _provision(api, claim, node=None))
-        elif wants_a_class and not api.objects.all(StorageClass):
-            claim.source.warn("", "the input has no StorageClass, so each claim gets a volume that any node can use")
-            _bind(api, claim, _provision(api, claim, node=None))
+        bind_claim(api, claim)
+
+
+def bind_claim(api: Api, claim: PersistentVolumeClaim) -> None:
+    """Unless it waits for a pod, bind it to a free volume, or else to a new one. Upstream: syncUnboundClaim."""
+    if claim.volume or claims.waits_for_pod(claim, api.objects):
+        return
+    free_volumes = claims.suitable(claim, api.objects)
+    if claim.dumped:
+        # Its own cluster has had the chance to bind it, so only a volume that is added here can help.
+        free_volumes = [volume for volume in free_volumes if not volume.dumped]
+    if free_volumes:
+        _bind(api, claim, free_volumes[0])
+    elif claim.dumped:
+        return
+    elif _has_provisioner(api, claim):
+        _bind(api, claim, _provision(api, claim, node=None))
+    elif _may_assume_a_provisioner(api, claim):
+        claim.source.warn("", "the input has no StorageClass, so each claim gets a volume that any node can use")
+        _bind(api, claim, _provision(api, claim, node=None))
+
+
+def _may_assume_a_provisioner(api: Api, claim: PersistentVolumeClaim) -> bool:
+    """Not if the input says how the claim's class gets its volumes: by a StorageClass, or by making them by hand."""
+    if claim.storage_class == "" or api.objects.all(StorageClass):  # an empty name asks for a volume that exists
+        return False
+    by_hand = [volume for volume in api.objects.all(PersistentVolume) if _PROVISIONED_BY not in volume.annotations]
+    return all(volume.storage_class != (claim.storage_class or "") for volume in by_hand)
+
+
+def release_volume(api: Api, claim: PersistentVolumeClaim) -> None:
+    """A deleted claim's volume goes too, or is kept with its data and given to nobody. Upstream: reclaimVolume."""
+    users = [pod for pod in api.in_namespace(claim.namespace) if claim.name in claims.claim_names(pod)]
+    if any(pod.node_name and active(pod) for pod in users):
+        warn(f"a real cluster would keep the claim {claim.title} until no pod uses it. Here it goes at once")
+    volume = api.objects.get(PersistentVolume, claim.volume)
+    if volume is None or volume.claim != claim.key:
+        return
+    usual_policy = "Delete" if _PROVISIONED_BY in volume.annotations else "Retain"
+    if (volume.body.get("spec") or {}).get("persistentVolumeReclaimPolicy", usual_policy) == "Delete":
+        api.drop(volume)
+    else:
+        api.put(replace(volume, claim="", phase="Released"))
 
 
 def bind_waiting_claims(api: Api, pod: Pod, node: Node) -> None:
@@ -53,7 +92,17 @@ def _provision(api: Api, claim: PersistentVolumeClaim, node: Node | None) -> Per
     name = f"pvc-{api.dice.uid()}"
     storage_class = claims.class_of(claim, api.objects)
     disk = None if storage_class is None else Disk(storage_class.provisioner, name)
-    return PersistentVolume(name=name, size=claim.size, node_terms=_reach(storage_class, node), disk=disk)
+    return PersistentVolume(
+        name=name,
+        annotations={_PROVISIONED_BY: _ASSUMED_PROVISIONER if storage_class is None else storage_class.provisioner},
+        created=api.time,
+        size=claim.size,
+        storage_class=(claim.storage_class or "") if storage_class is None else storage_class.name,
+        access_modes=claim.access_modes,
+        mode=claim.mode,
+        node_terms=_reach(storage_class, node),
+        disk=disk,
+    )
 
 
 def _reach(storage_class: StorageClass | None, node: Node | None) -> tuple[NodeTerm, ...] | None:
