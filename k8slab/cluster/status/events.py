@@ -21,7 +21,7 @@ _NORMAL = {
     "Scheduled", "Started", "SuccessfulCreate", "SuccessfulDelete", "Suspended", "TaintManagerEviction",
 }  # fmt: skip
 _REAL_REASONS = {"Restarted": "Started", "ThresholdCrossed": "EvictionThresholdMet"}
-_REAL_COMPONENTS = {"scheduler": "default-scheduler"}
+_REAL_COMPONENTS = {"scheduler": "default-scheduler", "replicationcontroller-controller": "replication-controller"}
 _CONDITION_REASONS = {
     "MemoryPressure=True": "NodeHasInsufficientMemory",
     "MemoryPressure=False": "NodeHasSufficientMemory",

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from k8slab.admission.quota import used_of
+from k8slab.cluster import resources
 from k8slab.cluster.api import Api
+from k8slab.cluster.controllers.endpoints import endpoint
 from k8slab.kubectl.descriptions import layout
 from k8slab.kubectl.descriptions.layout import Lines, beside, fields, indented, section, table
 from k8slab.kubectl.printing import pairs, selector
 from k8slab.kubectl.tables import access_modes
 from k8slab.manifests.write import Json
 from k8slab.objects.policy import LimitRange, ResourceQuota
+from k8slab.objects.workload import Service
 
+_MOST_ENDPOINTS = 3
 _LIMIT_HEADINGS = ("Type", "Resource", "Min", "Max", "Default Request", "Default Limit", "Max Limit/Request Ratio")
 _BUDGET_COUNTS = {
     "Allowed disruptions": "disruptionsAllowed",
@@ -98,11 +102,21 @@ def claim(api: Api, document: Json) -> Lines:
 
 def service(api: Api, document: Json) -> Lines:
     """Upstream: describeService."""
-    spec = document["spec"]
+    metadata, spec = document["metadata"], document["spec"]
     lines = layout.identity(document) + layout.labels_and_annotations(document)
     lines += fields({"Selector": pairs(spec.get("selector")), "Type": spec["type"], "IP": spec.get("clusterIP")})
+    stored = resources.stored(api, "Service", metadata["namespace"], metadata["name"])
+    assert isinstance(stored, Service)
+    behind = [endpoint(stored, pod) for pod in api.in_namespace(stored.namespace)]
+    ready = [entry for entry in behind if entry is not None and entry.ready]
     for port in spec.get("ports") or []:
         protocol = port.get("protocol", "TCP")
         lines.append(f"Port:\t{port.get('name', '<unset>')}\t{port.get('port')}/{protocol}")
         lines.append(f"TargetPort:\t{port.get('targetPort', port.get('port'))}/{protocol}")
-    return lines
+    addresses = [f"{entry.address}:{number}" for entry in ready for number in entry.ports]
+    return lines + fields({"Endpoints": _first_few(addresses)})
+
+
+def _first_few(addresses: list[str]) -> str:
+    shown, others = ",".join(addresses[:_MOST_ENDPOINTS]), addresses[_MOST_ENDPOINTS:]
+    return f"{shown} + {len(others)} more..." if others else shown
