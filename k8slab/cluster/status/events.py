@@ -22,7 +22,10 @@ _NORMAL = {
 }  # fmt: skip
 _REAL_REASONS = {"Restarted": "Started", "ThresholdCrossed": "EvictionThresholdMet"}
 _REAL_COMPONENTS = {"scheduler": "default-scheduler", "replicationcontroller-controller": "replication-controller"}
-_CONDITION_REASONS = {
+# What a kubelet announces of its node: for a cordon, and for each change of a condition.
+_NODE_STATES = {
+    "Cordoned": "NodeNotSchedulable",
+    "Uncordoned": "NodeSchedulable",
     "MemoryPressure=True": "NodeHasInsufficientMemory",
     "MemoryPressure=False": "NodeHasSufficientMemory",
     "DiskPressure=True": "NodeHasDiskPressure",
@@ -30,7 +33,7 @@ _CONDITION_REASONS = {
     "PIDPressure=True": "NodeHasInsufficientPID",
     "PIDPressure=False": "NodeHasSufficientPID",
 }
-_ENDINGS = ("Deleted", "Preempted", "Removed", "TaintManagerEviction")  # after these, a pod is terminating or gone
+_ENDINGS = ("Deleted", "Drained", "Preempted", "Removed", "TaintManagerEviction")  # the pod is terminating, or gone
 _ROUNDING = 1e-3  # seconds; a date is too large a number to hold the clock's time exactly
 
 
@@ -101,9 +104,10 @@ def _counted(api: Api, events: list[Event]) -> list[StoredEvent]:
 
 def _as_real(event: Event) -> Event:
     """With the reason and the component that it has in a real cluster."""
-    if event.reason == "ConditionChanged":
-        reason = _CONDITION_REASONS.get(event.message, event.reason)
-        return event._replace(reason=reason, message=f"Node {event.name} status is now: {reason}")
+    change = event.message if event.reason == "ConditionChanged" else event.reason
+    if change in _NODE_STATES:
+        reason = _NODE_STATES[change]
+        return event._replace(reason=reason, component="kubelet", message=f"Node {event.name} status is now: {reason}")
     if (event.kind, event.reason) == ("Node", "OOMKilled"):
         return event._replace(reason="SystemOOM", component="kubelet")
     reason = _REAL_REASONS.get(event.reason, event.reason)
@@ -114,7 +118,7 @@ def _type_of(reason: str) -> str:
     """Empty for an event that only the model has."""
     if reason in _WARNINGS or reason.startswith("OutOf"):
         return "Warning"
-    return "Normal" if reason in _NORMAL or reason in _CONDITION_REASONS.values() else ""
+    return "Normal" if reason in _NORMAL or reason in _NODE_STATES.values() else ""
 
 
 def _stored(api: Api, number: int, repeats: list[Event]) -> StoredEvent:

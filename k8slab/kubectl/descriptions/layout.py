@@ -74,7 +74,7 @@ def labels(title: str, by_key: Mapping[str, str] | None) -> Lines:
     return beside(title, [f"{key}={value}" for key, value in sorted((by_key or {}).items())])
 
 
-def annotations(metadata: Json) -> Lines:
+def annotation_lines(metadata: Json) -> Lines:
     """A value that is long, or has several lines, goes under its key."""
     lines = []
     for key, value in sorted((metadata.get("annotations") or {}).items()):
@@ -100,7 +100,7 @@ def identity(document: Json) -> Lines:
 
 def labels_and_annotations(document: Json) -> Lines:
     metadata = document["metadata"]
-    return labels("Labels", metadata.get("labels")) + annotations(metadata)
+    return labels("Labels", metadata.get("labels")) + annotation_lines(metadata)
 
 
 def controlled_by(document: Json) -> Lines:

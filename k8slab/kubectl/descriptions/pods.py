@@ -55,7 +55,7 @@ def template(written: Json) -> Lines:
     metadata, spec = written["metadata"], written["spec"]
     lines = labels("Labels", metadata.get("labels"))
     if metadata.get("annotations"):
-        lines += layout.annotations(metadata)
+        lines += layout.annotation_lines(metadata)
     lines += fields({"Service Account": spec.get("serviceAccountName")})
     lines += containers(spec, {}, name_indent=" ") + _volumes(spec, name_indent=" ") + _spread(spec)
     lines += fields({"Priority Class Name": spec.get("priorityClassName")})

@@ -84,7 +84,7 @@ def priority_class(api: Api, document: Json) -> Lines:
         "PreemptionPolicy": document["preemptionPolicy"],
         "Description": document.get("description", ""),
     }
-    return layout.identity(document) + fields(settings) + layout.annotations(document["metadata"])
+    return layout.identity(document) + fields(settings) + layout.annotation_lines(document["metadata"])
 
 
 def claim(api: Api, document: Json) -> Lines:
