@@ -28,7 +28,7 @@ def quota(api: Api, document: Json) -> Lines:
     """Upstream: describeQuota."""
     status = document["status"]
     scopes = ", ".join(sorted(document["spec"].get("scopes") or []))
-    rows = [(name, status["used"][name], hard) for name, hard in sorted(status["hard"].items())]
+    rows = [(name, status["used"][name], hard) for name, hard in sorted(status["hard"].items(), key=str)]
     return layout.identity(document) + fields({"Scopes": scopes or None}) + table(("Resource", "Used", "Hard"), rows)
 
 
@@ -58,7 +58,7 @@ def namespace(api: Api, document: Json) -> Lines:
     lines.append("Resource Quotas" if quotas else "No resource quota.")
     for item in quotas:
         used = used_of(item, api.policies())
-        rows = [(resource, used.get(resource, 0), item.hard[resource]) for resource in sorted(item.hard)]
+        rows = [(resource, used.get(resource, 0), item.hard[resource]) for resource in sorted(item.hard, key=str)]
         lines += indented(fields({"Name": item.name}) + table(("Resource", "Used", "Hard"), rows))
     ranges = [item for item in api.objects.all(LimitRange) if item.namespace == name]
     if not ranges:
@@ -109,7 +109,7 @@ def service(api: Api, document: Json) -> Lines:
     assert isinstance(stored, Service)
     behind = [endpoint(stored, pod) for pod in api.in_namespace(stored.namespace)]
     ready = [entry for entry in behind if entry is not None and entry.ready]
-    for port in spec.get("ports") or []:
+    for port in filter(None, spec.get("ports") or []):
         protocol = port.get("protocol", "TCP")
         lines.append(f"Port:\t{port.get('name', '<unset>')}\t{port.get('port')}/{protocol}")
         lines.append(f"TargetPort:\t{port.get('targetPort', port.get('port'))}/{protocol}")
