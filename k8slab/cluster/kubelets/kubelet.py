@@ -167,9 +167,13 @@ class Kubelet:
 
     def take_over(self, pod: Pod) -> None:
         """A pod that was on the node before the model began. One that states no status is given one."""
-        lifecycle.plan_exits(self, self._adopt(pod))
-        if pod.phase != "Pending" or not pod.dumped:
+        run = self._adopt(pod)
+        if pod.dumped and pod.phase == "Pending":
+            # Only when the whole dump has been stored is it known who has each volume.
+            self.api.clock.soon(Lane.KUBELET, ("attach", pod.uid), partial(lifecycle.resume_waiting, self, run))
+        else:
             self.attachments.take_over(pod)
+            lifecycle.plan_exits(self, run)
         if pod.dumped or pod.phase != "Pending":
             return
         now = self.api.time

@@ -37,6 +37,13 @@ def start(kubelet: Kubelet, run: PodRun) -> None:
     plan_exits(kubelet, run)
 
 
+def resume_waiting(kubelet: Kubelet, run: PodRun) -> None:
+    """A pod that a dump shows as Pending stays so, unless it waits for a volume: then it starts when that is free."""
+    is_kept = kubelet.runs.get(run.pod.key) is run
+    if is_kept and not kubelet.attachments.attach(run.pod, retry=kubelet.notice):
+        _wait_for_volume(kubelet, run)
+
+
 def _wait_for_volume(kubelet: Kubelet, run: PodRun) -> None:
     run.awaits_volume = True
     for state in run.containers.values():
