@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -14,6 +16,33 @@ pytestmark = pytest.mark.usefixtures("said")
 
 # The actions that change what runs are in twice, so that the others have something to act on.
 ACTIONS = ["workload", "workload", "pod", "scale", "delete", "fail", "recover", "use", "use", "kill leader"]
+ACTIONS += ["kubectl"] * 6
+# Each line must be understood, though the cluster may refuse it.
+KUBECTL_LINES = [
+    "cordon {node}",
+    "uncordon {node}",
+    "drain {node} --ignore-daemonsets --delete-emptydir-data --force --timeout=2m",
+    "taint node {node} stirred=yes:NoExecute --overwrite",
+    "taint node {node} stirred-",
+    "label node {node} stirred={number} --overwrite",
+    "run r{number} --image=app:1 --restart=Never --annotations=k8slab/runtime=30s",
+    "create job j{number} --image=app:1",
+    "create pdb b{number} --selector=app --max-unavailable=1",
+    "delete pod {pod} --timeout=1m",
+    "delete pod {pod} --force",
+    "scale {workload} --replicas={count}",
+    "set image {workload} *=app:{number}",
+    "set resources {workload} --requests=cpu={count}00m --limits=cpu=2",
+    """patch {workload} -p '{{"spec": {{"template": {{"metadata": {{"labels": {{"round": "{number}"}}}}}}}}}}'""",
+    "rollout restart {workload}",
+    "rollout undo {workload}",
+    "rollout status {workload} --timeout=1m",
+    "describe pod {pod}",
+    "describe node {node}",
+    "get all -A -o yaml",
+    "top pods",
+    "exec {pod} -- cat /proc/1/oom_score_adj",
+]
 WAITS = [0, 1, 20, 120, 400]
 STEPS = st.lists(st.tuples(st.sampled_from(ACTIONS), st.sampled_from(WAITS)), min_size=20, max_size=30)
 EVERY_ACTION = [(action, wait) for wait in (1, 120, 400) for action in ACTIONS]
@@ -47,6 +76,16 @@ def act(cluster, action, number, dice, scalable):
             cluster.use(dice.pick(running).name, memory=f"{dice.between(0, 5000)}Mi", leak=dice.pick([0, 0, "30Mi"]))
         case "kill leader":
             cluster.kill_leader()
+        case "kubectl" if scalable and cluster.pods:
+            line = dice.pick(KUBECTL_LINES).format(
+                node=dice.pick(list(cluster.nodes)),
+                pod=dice.pick(cluster.pods).name,
+                workload="/".join(dice.pick(scalable)).lower(),
+                number=number,
+                count=dice.between(1, 5),
+            )
+            answer = cluster.kubectl(line)
+            assert not re.search("unknown|does not model", answer.output.partition("\n")[0]), line
 
 
 def stir(steps, release, seed):
@@ -83,7 +122,8 @@ def test_a_stirred_cluster_settles_or_crash_loops(steps, release, seed):
     for kind, name in scalable:
         workload = find(api, f"{kind.lower()}/{name}", SCALABLE, kind)
         pods = [pod for pod in cluster.pods if pod.name.startswith(f"{name}-") and not pod.finished]
-        assert len(pods) >= workload.replicas
+        waits_its_turn = kind == "StatefulSet" and not all(pod.ready for pod in pods)
+        assert len(pods) >= workload.replicas or waits_its_turn
 
 
 def test_one_seed_gives_one_event_log():

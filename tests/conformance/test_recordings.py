@@ -26,7 +26,8 @@ def spoil(value):
     if isinstance(value, dict):
         return {key: spoil(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [*value, "extra"]
+        of_records = value and isinstance(value[0], dict)
+        return [spoil(item) for item in value] if of_records else [*value, "extra"]
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):
