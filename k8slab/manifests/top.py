@@ -54,7 +54,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[int, dict[str, str]]]:
             if _CPU in words:
                 _check_heading(words, file, line)
                 heading = words
-        elif words:
+        elif words and not words[0].startswith("#"):
             if len(words) != len(heading):
                 cause = f"expected {len(heading)} columns, found {len(words)}"
                 raise InputError(Fault(cause, "Is it cut short?", file=file, line=line))

@@ -54,7 +54,7 @@ def timestamp(seconds: float) -> str:
 
 def manifest_of(item: Object) -> Json:
     """Without a status. The caller may change it as it likes."""
-    body = merge_patch(_DEFAULTS.get(item.kind, {}), dict(item.body))
+    body = merge_patch(_DEFAULTS.get(item.kind, {}), _without_nulls(dict(item.body)))
     if isinstance(item, Pod):
         body = {"spec": _pod_spec(item)}
     elif isinstance(item, Node):
@@ -67,6 +67,15 @@ def manifest_of(item: Object) -> Json:
         body |= {"value": item.value, "preemptionPolicy": item.preemption_policy}
     version = KINDS[item.kind][0] if item.kind in KINDS else "v1"
     return copy.deepcopy({"apiVersion": version, "kind": item.kind, "metadata": _metadata(item), **body})
+
+
+def _without_nulls(value: Any) -> Any:
+    """In a manifest, a null counts as left out."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_without_nulls(item) for item in value if item is not None]
+    return value
 
 
 def pod_spec_in(manifest: Json) -> Json | None:

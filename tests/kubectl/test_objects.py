@@ -148,3 +148,20 @@ def test_containers_are_merged_by_name():
         "containers": [{"name": "b"}],
         "set by another": 1,
     }
+
+
+def test_a_null_leaves_the_default_in_place(cluster):
+    say(cluster, "apply -f -", WEB.replace("spec:\n  selector", "spec:\n  strategy: {type: null}\n  selector"))
+    service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: null, ports: [null]}}"
+    say(cluster, "apply -f -", service)
+    assert say(cluster, "get deploy web -o jsonpath={.spec.strategy.type}") == "RollingUpdate"
+    assert "ClusterIP" in say(cluster, "get svc web")
+
+
+def test_what_top_prints_can_be_loaded_as_usage(cluster):
+    say(cluster, "run web --image=app:1")
+    cluster.use("web", cpu="250m")
+    say(cluster, "run idle --image=app:1")
+    table = say(cluster, "top pods")
+    other = k8slab.load(k8slab.pod("web"), k8slab.pod("idle"), table, nodes="1x4:8Gi")
+    assert "250m" in say(other, "top pod web")
