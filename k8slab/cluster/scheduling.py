@@ -52,7 +52,8 @@ def _was_edited(old: Pod, new: Pod) -> bool:
 
 
 def _editable_parts(pod: Pod) -> tuple[object, ...]:
-    return pod.labels, pod.containers, pod.init_containers, pod.tolerations, pod.gates, pod.node_selector, pod.affinity
+    demand = (pod.containers, pod.init_containers, pod.pending_resize)
+    return demand, pod.labels, pod.tolerations, pod.gates, pod.node_selector, pod.affinity
 
 
 class Scheduler:

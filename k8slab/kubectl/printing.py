@@ -74,14 +74,15 @@ def columns(lines: Sequence[Sequence[object]]) -> str:
     return "\n".join("   ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
 
 
-class _Dumper(yaml.SafeDumper):
+class _KubectlDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
         """Text that would read as a number or a date gets double quotes, as from kubectl."""
         tag = "tag:yaml.org,2002:str"
-        is_mistakable = self.resolve(yaml.ScalarNode, text, (True, False)) != tag or _is_mistakable_in_go(text)
+        read_as = self.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+        is_mistakable = read_as != tag or _is_mistakable_in_go(text)
         return self.represent_scalar(tag, text, style='"' if is_mistakable else None)
 
 
@@ -90,7 +91,7 @@ def _is_mistakable_in_go(text: str) -> bool:
     return bool(re.fullmatch(r"[yYnN]|0o[0-7]+|[-+]?[0-9._]+([eE][-+]?[0-9]+)?", text)) and text.count(".") < 2
 
 
-_Dumper.add_representer(str, _Dumper.represent_text)
+_KubectlDumper.add_representer(str, _KubectlDumper.represent_text)
 
 
 def whole(documents: list[Json], output: str, as_list: bool) -> str:
@@ -98,7 +99,7 @@ def whole(documents: list[Json], output: str, as_list: bool) -> str:
     data: Any = documents[0] if documents and not as_list else {"apiVersion": "v1", "kind": "List", "items": documents}
     name, _, argument = output.partition("=")
     if output == "yaml":
-        return str(yaml.dump(data, Dumper=_Dumper, allow_unicode=True, width=1000)).rstrip("\n")
+        return str(yaml.dump(data, Dumper=_KubectlDumper, allow_unicode=True, width=1000)).rstrip("\n")
     if output == "json":
         return json.dumps(data, indent=4, sort_keys=True, ensure_ascii=False)
     if output == "name":

@@ -64,7 +64,7 @@ class Fields:
         if self.data.keys() <= part.fields:
             return self
         problems = []
-        for key in self.data:
+        for key in map(str, self.data):  # a dict from Python may have a number for a key
             if key in part.fields:
                 continue
             hint = _slip_hint(key, part)

@@ -160,6 +160,8 @@ def job(top: Fields) -> kinds.Job:
     outcome = _outcome(status)
     common = _common(top, spec)
     common["replicas"] = 0 if outcome else _pods_at_once(spec)
+    for key in ("activeDeadlineSeconds", "backoffLimitPerIndex", "podFailurePolicy", "successPolicy"):
+        _unmodelled_pace(spec, key)
     return kinds.Job(
         **common,
         parallelism=spec.integer("parallelism", default=1, low=0, high=MAX_REPLICAS),
