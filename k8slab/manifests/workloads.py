@@ -73,8 +73,8 @@ def _update_strategy(spec: Fields) -> tuple[str, Fields]:
     return kind, strategy.child("rollingUpdate")
 
 
-def _unmodelled_pace(fields: Fields, key: str) -> None:
-    """A field that changes only how fast a rollout goes. A dump is spared the warning, since it starts none."""
+def _unmodelled_timing(fields: Fields, key: str) -> None:
+    """A field that matters only as time passes. A dump is spared the warning, since it shows one moment."""
     if not fields.dumped:
         fields.unmodelled(key)
 
@@ -82,8 +82,8 @@ def _unmodelled_pace(fields: Fields, key: str) -> None:
 def daemon_set(top: Fields) -> kinds.DaemonSet:
     spec = top.child("spec")
     strategy, rolling = _update_strategy(spec)
-    _unmodelled_pace(spec, "minReadySeconds")
-    _unmodelled_pace(rolling, "maxSurge")
+    _unmodelled_timing(spec, "minReadySeconds")
+    _unmodelled_timing(rolling, "maxSurge")
     return kinds.DaemonSet(
         **_common(top, spec),
         strategy=strategy,
@@ -105,8 +105,8 @@ def stateful_set(top: Fields) -> kinds.StatefulSet:
     common["template"] = replace(template, volumes=tuple(own_volumes + claimed_volumes))
 
     strategy, rolling = _update_strategy(spec)
-    _unmodelled_pace(spec, "minReadySeconds")
-    _unmodelled_pace(rolling, "maxUnavailable")
+    _unmodelled_timing(spec, "minReadySeconds")
+    _unmodelled_timing(rolling, "maxUnavailable")
     if "Delete" in spec.child("persistentVolumeClaimRetentionPolicy").data.values():
         spec.unmodelled("persistentVolumeClaimRetentionPolicy")
     return kinds.StatefulSet(
@@ -127,7 +127,7 @@ def _claim_template(written: Fields) -> PersistentVolumeClaim:
 
 def deployment(top: Fields) -> kinds.Deployment:
     spec = top.child("spec")
-    _unmodelled_pace(spec, "minReadySeconds")
+    _unmodelled_timing(spec, "minReadySeconds")
     strategy = spec.child("strategy")
     rolling = strategy.child("rollingUpdate").only(schema.ROLLING_UPDATE)
     surge = rolling.share("maxSurge")
@@ -161,7 +161,7 @@ def job(top: Fields) -> kinds.Job:
     common = _common(top, spec)
     common["replicas"] = 0 if outcome else _pods_at_once(spec)
     for key in ("activeDeadlineSeconds", "backoffLimitPerIndex", "podFailurePolicy", "successPolicy"):
-        _unmodelled_pace(spec, key)
+        _unmodelled_timing(spec, key)
     return kinds.Job(
         **common,
         parallelism=spec.integer("parallelism", default=1, low=0, high=MAX_REPLICAS),
