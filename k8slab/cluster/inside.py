@@ -20,7 +20,7 @@ _FIRST_INODE = 0xF000_0000  # Linux numbers namespaces from here, up to 2^32
 
 
 @dataclass(frozen=True)
-class Entry:
+class Inode:
     """A file has a text, a link has a target, and a folder has neither."""
 
     text: str | None = None
@@ -45,8 +45,8 @@ class Inside:
         self._has_cgroup_namespace = self._host.cgroup == "v2" and not _is_privileged(container)
         self._members = self._members_by_process()
 
-        self.entries: dict[str, Entry] = {"/": Entry()}
-        self._add("/etc/hostname", Entry(self._sandbox.hostname(self._me)))
+        self.entries: dict[str, Inode] = {"/": Inode()}
+        self._add("/etc/hostname", Inode(self._sandbox.hostname(self._me)))
         self._add_cgroup_files()
         for process, member in self._members.items():
             self._add_process(process, member)
@@ -66,7 +66,7 @@ class Inside:
         for place, name in enumerate(names, start=1):
             folder = whole_path
             whole_path = posixpath.normpath(posixpath.join(folder, name))
-            target = self.entries.get(whole_path, Entry()).target
+            target = self.entries.get(whole_path, Inode()).target
             linked_path = posixpath.join(folder, target)
             if target and linked_path in self.entries and (follow_last or place < len(names)):
                 whole_path = linked_path
@@ -94,12 +94,12 @@ class Inside:
 
     # The files
 
-    def _add(self, path: str, entry: Entry) -> None:
+    def _add(self, path: str, entry: Inode) -> None:
         """The folders above it are made too."""
         self.entries[path] = entry
         folder = posixpath.dirname(path)
         if folder not in self.entries:
-            self._add(folder, Entry())
+            self._add(folder, Inode())
 
     def _add_cgroup_files(self) -> None:
         """The container's own cgroup is mounted as the root. A privileged one in v2 sees the node's whole tree."""
@@ -110,29 +110,29 @@ class Inside:
         if self._host.cgroup == "v1":
             for mount in V1_MOUNTS:
                 for subsystem in set(mount.split(",")) - {mount}:
-                    self._add(f"{ROOT}/{subsystem}", Entry(target=mount))
+                    self._add(f"{ROOT}/{subsystem}", Inode(target=mount))
 
     def _copy(self, filesystem: Filesystem, folder: str) -> None:
-        self._add(folder, Entry())
+        self._add(folder, Inode())
         for name in filesystem.ls(folder):
             path = f"{folder}/{name}"
             if name.endswith("/"):
                 self._copy(filesystem, path.removesuffix("/"))
             else:
-                self._add(path, Entry(filesystem.cat(path)))
+                self._add(path, Inode(filesystem.cat(path)))
 
     def _add_process(self, process: VisibleProcess, member: str) -> None:
         folder = f"/proc/{process.pid}"
         for kind in KINDS:
-            self._add(f"{folder}/ns/{kind}", Entry(target=f"{kind}:[{self._inode(member, kind)}]"))
+            self._add(f"{folder}/ns/{kind}", Inode(target=f"{kind}:[{self._inode(member, kind)}]"))
         adjustment = self._adjustment(process, member)
         if adjustment is not None:
-            self._add(f"{folder}/oom_score_adj", Entry(str(adjustment)))
+            self._add(f"{folder}/oom_score_adj", Inode(str(adjustment)))
         if member != HOST:
-            self._add(f"{folder}/cgroup", Entry(self._membership(member)))
+            self._add(f"{folder}/cgroup", Inode(self._membership(member)))
         if member == self._me:
             # A program that exec starts has the cgroup, the namespaces and the score of the container's own.
-            self._add("/proc/self", Entry(target=str(process.pid)))
+            self._add("/proc/self", Inode(target=str(process.pid)))
 
     def _adjustment(self, process: VisibleProcess, member: str) -> int | None:
         if member == HOST:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from k8slab.cluster.inside import Entry, Inside
+from k8slab.cluster.inside import Inode, Inside
 from k8slab.kubectl.call import Call, Failure
 
 _EVERY_PROCESS = re.compile(r"-?[aAefFHlwux]+")  # aux, -ef and the like
@@ -67,7 +67,7 @@ def _ls(call: Call, inside: Inside, words: list[str]) -> None:
                 call.say(_listed(name, inside.entries[posixpath.join(whole_path, name)], is_long))
 
 
-def _listed(name: str, entry: Entry, is_long: bool) -> str:
+def _listed(name: str, entry: Inode, is_long: bool) -> str:
     """The model knows no owners, sizes or dates, so the long form has none."""
     if not is_long:
         return name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,7 +17,7 @@ from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PriorityClass
 from k8slab.objects.quantity import Amounts, spell
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim
-from k8slab.objects.workload import CronJob, DaemonSet, Job, ReplicationController, Workload
+from k8slab.objects.workload import CronJob, DaemonSet, Job, ReplicationController, StatefulSet, Workload
 
 _POD_DEFAULTS = {"restartPolicy": "Always", "schedulerName": "default-scheduler", "terminationGracePeriodSeconds": 30}
 _DEFAULTS: dict[str, Json] = {
@@ -124,8 +125,17 @@ def node_amounts(node: Node) -> Json:
     return write.stated(capacity=spelt(node.capacity), allocatable=spelt(node.allocatable))
 
 
+def _stated_template(workload: Workload) -> Pod:
+    """Without the volumes that a StatefulSet's claim templates add."""
+    if not isinstance(workload, StatefulSet):
+        return workload.template
+    claimed = {claim.name for claim in workload.claim_templates}
+    own_volumes = tuple(volume for volume in workload.template.volumes if volume.name not in claimed)
+    return replace(workload.template, volumes=own_volumes)
+
+
 def _workload_spec(workload: Workload, written: Json) -> Json:
-    template = {"template": template_of(workload.template)}
+    template = {"template": template_of(_stated_template(workload))}
     if isinstance(workload, CronJob):
         return dict(merge_patch(written, {"jobTemplate": {"spec": template}}))
     spec: Json = written | template

@@ -165,3 +165,10 @@ def test_what_top_prints_can_be_loaded_as_usage(cluster):
     table = say(cluster, "top pods")
     other = k8slab.load(k8slab.pod("web"), k8slab.pod("idle"), table, nodes="1x4:8Gi")
     assert "250m" in say(other, "top pod web")
+
+
+def test_a_claim_template_is_not_shown_as_a_volume_of_the_template(cluster):
+    claims = "  volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}}]"
+    say(cluster, "apply -f -", WEB.replace("Deployment", "StatefulSet") + claims)
+    assert say(cluster, "get sts web -o jsonpath={.spec.template.spec.volumes}") == ""
+    assert say(cluster, "get pod web-0 -o jsonpath={.spec.volumes[0].persistentVolumeClaim.claimName}") == "data-web-0"

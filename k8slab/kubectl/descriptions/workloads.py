@@ -87,15 +87,7 @@ def stateful_set(api: Api, document: Json) -> Lines:
     if spec["updateStrategy"]["type"] == "RollingUpdate":
         lines += indented(fields({"Partition": spec["updateStrategy"]["rollingUpdate"].get("partition")}))
     claims = [line for claim in spec.get("volumeClaimTemplates") or [] for line in _claim_template(claim)]
-    return lines + _phases(api, document) + template(_own_template(spec)) + section("Volume Claims", claims)
-
-
-def _own_template(spec: Json) -> Json:
-    """Without the volume that each pod gets for a claim template."""
-    claimed = [(claim.get("metadata") or {}).get("name") for claim in spec.get("volumeClaimTemplates") or []]
-    written: Json = spec["template"]
-    volumes = [volume for volume in written["spec"].get("volumes", []) if volume["name"] not in claimed]
-    return written | {"spec": written["spec"] | {"volumes": volumes}}
+    return lines + _phases(api, document) + template(spec["template"]) + section("Volume Claims", claims)
 
 
 def _claim_template(claim: Json) -> Lines:
