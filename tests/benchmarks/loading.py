@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.benchmarks.timing import fact, process
 
-WRITE = """import sys, yaml; from k8slab.classroom.kit import _Dumper; from tests.benchmarks.dumps import dump
+WRITE = """import sys, yaml; from k8slab.classroom.authoring import _Dumper; from tests.benchmarks.dumps import dump
 yaml.dump(dump(60, 1930), open(sys.argv[1], 'w'), _Dumper)"""
 OURS = "import sys; from k8slab.manifests.read import read; assert len(read(sys.argv[1])) > 1930"
 THEIRS = "import gc, sys, yaml; {}yaml.load(open(sys.argv[1], 'rb'), yaml.CSafeLoader)"
