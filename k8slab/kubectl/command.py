@@ -31,7 +31,14 @@ class KubectlResult(Result):
         return self.output.removesuffix("\n")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": str(self)}  # as it is, with no line wrapped
+        return {"text/plain": str(self)}
+
+
+class PrintedResult(KubectlResult):
+    """One that has been printed, so a notebook does not show it again as the value of its cell."""
+
+    def _ipython_display_(self) -> None:
+        pass
 
 
 @cache

@@ -35,10 +35,12 @@ def register_if_in_a_notebook() -> None:
 
 def _run(variables: Mapping[str, Any], line: str, cell: str | None) -> KubectlResult:
     from k8slab.cluster.components import Components
-    from k8slab.kubectl.command import kubectl
+    from k8slab.kubectl.command import PrintedResult, kubectl
 
     components = getattr(variables.get(_VARIABLE), "components", None)
     if not isinstance(components, Components):
         hint = f'Choose one first, for example with: {_VARIABLE} = k8slab.scenario("shop")'
         raise InputError(Fault(f"%kubectl works on the variable `{_VARIABLE}`, which holds no cluster", hint))
-    return kubectl(components, line, cell)
+    answer = kubectl(components, line, cell)
+    print(answer.output, end="")  # at once, since a notebook shows the value of a cell's last line only
+    return PrintedResult(answer.output, answer.exit)

@@ -171,11 +171,14 @@ def test_the_magic_in_a_real_kernel():
         "cluster = k8slab.scenario('empty')\nspec = 1",
         f"%%kubectl apply -f -\n{manifest}",
         """%kubectl patch pod web -p '{"metadata": {"labels": {"a": "b"}}}'""",
-        "answer = %kubectl get pod web -o jsonpath={.metadata.labels.a}\nprint(answer.output.strip(), answer.exit)",
+        "answer = %kubectl get pod web -o jsonpath={.metadata.labels.a}\nprint(answer.exit)",
+        "%kubectl get pod wbe\n%kubectl get pods -o name",
     ]
     notebook = nbformat.from_dict(new_notebook(cells=[new_code_cell(cell) for cell in [*cells, cells[3]]]))
-    NotebookClient(notebook, allow_errors=True).execute()
+    NotebookClient(notebook, allow_errors=True, coalesce_streams=True).execute()
     outputs = [output for cell in notebook.cells for output in cell.outputs]
     assert "cluster = k8slab.scenario" in outputs[0].evalue
-    texts = [output.get("text") or output.data["text/plain"] for output in outputs[1:]]
-    assert texts == ["pod/web created", "pod/web patched", "b 0\n", "pod/web unchanged"]
+    created, patched, assigned, both, again = [output.text.splitlines() for output in outputs[1:]]
+    assert (created, patched, again) == (["pod/web created"], ["pod/web patched"], ["pod/web unchanged"])
+    assert assigned == ["b", "0"]
+    assert (both[0], both[-1]) == ('Error from server (NotFound): pods "wbe" not found', "pod/web")
