@@ -9,7 +9,7 @@ from k8slab.admission.stages import STAGES
 from k8slab.cluster.api import Api, RefusedPod, active
 from k8slab.cluster.checking import VERDICT_STAGES, CheckedInput, already_admitted
 from k8slab.cluster.controllers.deployment import HASH, new_replica_set
-from k8slab.cluster.controllers.volumes import bind_immediate_claims
+from k8slab.cluster.controllers.volumes import bind_claims, bind_claims_soon
 from k8slab.cluster.kubelets.registry import Kubelets
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
@@ -33,7 +33,10 @@ def store(api: Api, kubelets: Kubelets, checked: CheckedInput, preexisting: bool
         kubelets.register(plan)
     for item in checked.others:
         _store_object(api, item, preexisting)
-    bind_immediate_claims(api)
+    if preexisting or any(pod.dumped for pod in checked.pods):
+        bind_claims(api)  # a pod that runs already must find its volumes
+    else:
+        bind_claims_soon(api)
     _store_pods(api, kubelets, checked, preexisting)
     _stand_in_for_replica_sets(api, checked.pods)
 

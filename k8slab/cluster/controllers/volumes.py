@@ -19,12 +19,12 @@ _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"  # the annotation of a volum
 _ASSUMED_PROVISIONER = "k8slab/assumed"
 
 
-def bind_immediate_claims(api: Api) -> None:
+def bind_claims_soon(api: Api) -> None:
     """Before anything else happens, but after the rest of the input is stored: that may hold the volumes."""
-    api.clock.soon(Lane.KUBELET, "bind claims", partial(_bind_all, api))
+    api.clock.soon(Lane.KUBELET, "bind claims", partial(bind_claims, api))
 
 
-def _bind_all(api: Api) -> None:
+def bind_claims(api: Api) -> None:
     for claim in api.objects.all(PersistentVolumeClaim):
         bind_claim(api, claim)
 
