@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from k8slab.cluster.api import active, belongs_to_node
+from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.names import POD_OR_WORKLOAD, find, pods_of
 from k8slab.core.cgroups.settings import container_limit
@@ -15,7 +15,7 @@ from k8slab.core.cgroups.throttling import throttling
 from k8slab.core.namespaces.sandbox import Sandbox
 from k8slab.core.qos.classes import qos
 from k8slab.core.qos.requests import effective_requests, pod_limits
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.pod import Container, Pod, active
 from k8slab.objects.quantity import amounts
 from k8slab.support.errors import InputError
 

@@ -11,15 +11,14 @@ from typing import Any, NamedTuple
 
 from k8slab.classroom.measures import MEASURES, active_pods
 from k8slab.classroom.problem import Goal, Script
-from k8slab.cluster.api import active, last_known
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.events import Event
 from k8slab.cluster.loading import load, with_nodes
 from k8slab.cluster.names import find
 from k8slab.manifests.read import read
-from k8slab.objects.meta import Object
-from k8slab.objects.pod import Pod
+from k8slab.objects.meta import Object, last_known
+from k8slab.objects.pod import Pod, active
 from k8slab.support.errors import InputError, collected
 
 RELATIONS: dict[str, Callable[[Any, Any], bool]] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from k8slab.admission.policies import Policies
 from k8slab.cluster.census import Census
@@ -21,7 +21,6 @@ from k8slab.objects.release import Release
 from k8slab.objects.store import ObjectStore
 from k8slab.support.dice import Dice
 
-T = TypeVar("T", bound=Object)
 Index = tuple[str, ...]  # names a group of pods, such as ("node", "node-1")
 
 _NEW_YEAR = 1_767_225_600.0  # 2026, in seconds since 1970
@@ -201,14 +200,6 @@ def _indexes_of(pod: Pod) -> list[Index]:
     return indexes
 
 
-def last_known(old: T | None, new: T | None) -> T:
-    """For a watcher: the object as it is, or as it was if it has been deleted."""
-    if new is not None:
-        return new
-    assert old is not None, "a change has an old state or a new one"
-    return old
-
-
 def node_name_of(subject: Object) -> str:
     """The node that a pod is on, or a node's own name. Any other object has none."""
     if isinstance(subject, Pod):
@@ -216,11 +207,6 @@ def node_name_of(subject: Object) -> str:
     if isinstance(subject, Node):
         return subject.name
     return ""
-
-
-def active(pod: Pod) -> bool:
-    """Whether a controller counts the pod. Upstream: IsPodActive."""
-    return not pod.finished and not pod.terminating
 
 
 def belongs_to_node(pod: Pod) -> bool:

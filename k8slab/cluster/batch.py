@@ -31,7 +31,7 @@ def place_all(
     cluster = Cluster(release, seed)
     components = cluster.components
     components.job_tracker.backs_off = False
-    components.scheduler.believes_dump = False
+    components.scheduler.watch.believes_dump = False
     if watched:
         _namespace, _, name = watched.rpartition("/")
         components.scheduler.watched = name

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, last_known
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 
 OwnerKey = tuple[str, str, str]  # a namespace, a kind and a name
 
@@ -33,7 +33,7 @@ class PodCounts:
     standings_time: float = 0
 
     def count(self, pod: Pod, sign: int) -> None:
-        if pod.finished or pod.terminating:
+        if not active(pod):
             return
         self.active += sign
         if pod.ready:
@@ -92,11 +92,11 @@ class Census:
             self._follow(is_of, None, new)
 
     def object_changed(self, old: Object | None, new: Object | None) -> None:
-        subject = old or new
+        subject = last_known(old, new)
         if isinstance(subject, Node):
             for follower in self._followers.values():
                 follower.node_changed(subject.name)
-        elif subject is not None:
+        else:
             self._followers.pop(_key_of(subject), None)
 
     def _follow(self, key: OwnerKey | None, old: Pod | None, new: Pod | None) -> None:

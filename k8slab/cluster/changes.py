@@ -139,7 +139,7 @@ def set_image(components: Components, name: str, image: str) -> None:
 def set_profile(components: Components, profile: Profile) -> None:
     """Pods that are Pending get another try, under the new plugins."""
     components.scheduler.profiles["default-scheduler"] = of_this_release(components, profile)
-    components.scheduler.retry()
+    components.scheduler.watch.retry()
     components.settle()
 
 

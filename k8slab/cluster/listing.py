@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.deployment import ready, replica_sets
 from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.status.summary import summary
 from k8slab.objects.duration import clock
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.policy import PriorityClass
 from k8slab.objects.selectors import Requirement, Selector
 from k8slab.objects.workload import DaemonSet, Deployment, Service, Workload

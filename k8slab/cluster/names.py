@@ -7,13 +7,13 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.controllers.workloads import workloads_of
 from k8slab.cluster.listing import KINDS, SHORT_NAMES, everything
 from k8slab.manifests.read import Input, one_pod
 from k8slab.objects.meta import Object
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.support.errors import Fault, InputError, spelt_as, suggest
 from k8slab.support.results import listed
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from k8slab.admission.quota import added_up, charge, in_scope
 from k8slab.core.qos.requests import added
+from k8slab.objects.meta import last_known
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import ResourceQuota
 from k8slab.objects.quantity import Quantities
@@ -35,9 +36,9 @@ class QuotaTotals:
         return totals[quota.name].used
 
     def pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        pod = new or old
-        assert pod is not None, "a change has an old state or a new one"
-        totals = self._totals.get(pod.namespace, {})
+        if not self._totals:
+            return
+        totals = self._totals.get(last_known(old, new).namespace, {})
         for name, total in list(totals.items()):
             cost = self._cost(new, total.quota)
             if old is None:

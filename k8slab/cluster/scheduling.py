@@ -1,4 +1,4 @@
-"""The scheduler as a component: it keeps its cache up to date, tries each pod in turn, and binds or preempts."""
+"""The scheduler as a component: it tries each pod in the queue in turn, and binds it or preempts for it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from k8slab.cluster.controllers.volumes import bind_waiting_claims
 from k8slab.cluster.scheduling_budgets import anchor_stated_status
 from k8slab.cluster.scheduling_queue import SchedulingQueue
 from k8slab.cluster.scheduling_verdicts import NoNode, StandingVerdicts
+from k8slab.cluster.scheduling_watch import SchedulerWatch
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.decision import Decision
 from k8slab.core.scheduler.preemption import Preemption
@@ -21,8 +22,6 @@ from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.objects.scheduler_config import DEFAULT_SCHEDULER, ProfileConfig
-from k8slab.objects.usage import PodMetrics
-from k8slab.objects.workload import Workload
 from k8slab.support.progress_bar import ProgressBar
 
 # A decision's working has columns as long as the cluster, so it is kept only below these counts.
@@ -49,28 +48,6 @@ def bind(api: Api, pod: Pod, node: Node, by: str) -> None:
         bind_waiting_claims(api, pod, node)
 
 
-def _holds_room(pod: Pod | None) -> bool:
-    return pod is not None and pod.node_name != "" and not pod.finished
-
-
-def _has_nomination(pod: Pod | None) -> bool:
-    return pod is not None and pod.nominated_node != ""
-
-
-def _awaits_nominated_node(pod: Pod) -> bool:
-    return pod.nominated_node != "" and pod.node_name == ""
-
-
-def _was_edited(old: Pod, new: Pod) -> bool:
-    """Has anything changed that can change in a stored pod, and that a plugin reads?"""
-    return _editable_parts(old) != _editable_parts(new)
-
-
-def _editable_parts(pod: Pod) -> tuple[object, ...]:
-    demand = (pod.containers, pod.init_containers, pod.pending_resize)
-    return demand, pod.labels, pod.tolerations, pod.gates, pod.node_selector, pod.affinity
-
-
 class Scheduler:
     def __init__(self, api: Api) -> None:
         self.api = api
@@ -79,27 +56,32 @@ class Scheduler:
         self.watched: str | None = None  # the start of names whose decisions are kept however big the cluster is
         self.attempted: set[str] = set()
         self.victims: dict[str, list[Pod]] = {}  # by the pod that preempted them
-        self.believes_dump = True  # a pod that a real scheduler could not place waits until something changes
-        self._just_loaded: list[Pod] = []  # such pods, while the rest of their dump is taking effect
         self._queue = SchedulingQueue()
         self._verdicts = StandingVerdicts()
+        self.watch = SchedulerWatch(api, self._queue, self._verdicts, work=self._work_through_queue)
         self._twins = Twins(api.seed)
         self._placed = 0  # since the queue was last empty
-        self._cache: Snapshot | None = None
-        api.pod_watchers.append(self._pod_changed)
-        api.watchers.append(self._object_changed)
-        api.at_rest.append(self._set_loaded_aside)
+        api.pod_watchers.append(self._forget_if_deleted)
+        api.watchers.append(self._read_settings)
+
+    def _forget_if_deleted(self, old: Pod | None, new: Pod | None) -> None:
+        if old is not None and new is None:
+            self.decisions.pop(old.key, None)
+            self.victims.pop(old.key, None)
+
+    def _read_settings(self, _: Object | None, new: Object | None) -> None:
+        """The scheduler's profiles, and the budgets that preemption heeds."""
+        if isinstance(new, ProfileConfig):
+            self.profiles[new.name] = configured(new, self.api.release)
+        if isinstance(new, PodDisruptionBudget) and new.allowed is not None and new.healthy_when_stated is None:
+            # In the first lane, so that the pods that came with it are stored, and nothing has touched them yet.
+            self.api.clock.soon(Lane.KUBELET, ("budget", new.key), partial(anchor_stated_status, self.api, new.key))
 
     # Questions
 
     @property
     def nodes(self) -> Snapshot:
-        """The cache. It is built when it is first needed, and again after a node has joined or left."""
-        if self._cache is None:
-            api = self.api
-            self._cache = Snapshot(api.objects.all(Node), api.pods.values(), api.objects, api.release)
-            self._cache.nominated = {key: pod for key, pod in api.pods.items() if _awaits_nominated_node(pod)}
-        return self._cache
+        return self.watch.nodes()
 
     def profile_for(self, pod: Pod) -> Profile:
         if pod.scheduler_name in self.profiles:
@@ -126,87 +108,6 @@ class Scheduler:
             self.decisions[pod.key] = verdict.decision_for(pod) or own
         return self.decisions.get(pod.key)
 
-    # Following the cluster
-
-    def retry(self, only_for_others: bool = False) -> None:
-        """Try again every pod that has had to wait; or only those that another pod's arrival could help."""
-        self._queue.push_waiting(only_for_others)
-        if len(self._queue) > 0:
-            self._work_soon()
-
-    def _object_changed(self, old: Object | None, new: Object | None) -> None:
-        subject = old if new is None else new
-        self._verdicts.forget_all()
-        if isinstance(new, ProfileConfig):
-            self.profiles[new.name] = configured(new, self.api.release)
-        if isinstance(new, PodDisruptionBudget) and new.allowed is not None and new.healthy_when_stated is None:
-            # In the first lane, so that the pods that came with it are stored, and nothing has touched them yet.
-            self.api.clock.soon(Lane.KUBELET, ("budget", new.key), partial(anchor_stated_status, self.api, new.key))
-        if isinstance(new, Node) and old is not None and self._cache is not None:
-            self._cache.update_node(new)
-            self._cache.next_start = 0  # the order of the search depends on the nodes, so it starts afresh
-        elif isinstance(subject, Node):
-            self._cache = None  # one has joined or left, which changes the length of every column
-        if not isinstance(subject, Workload | PodMetrics):  # those two never make room for a pod
-            self.retry()
-
-    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        held_room = _holds_room(old)
-        holds_room = _holds_room(new)
-        was_edited = old is not None and new is not None and _was_edited(old, new)
-        if self._cache is not None:
-            _follow_pod(self._cache, old, new, was_edited)
-        if held_room or holds_room or _has_nomination(old) or _has_nomination(new):
-            self._review_verdicts(old, new)
-        if old is not None and new is not None and not new.node_name:
-            self._queue.tell_apart(old.key)
-
-        if old is not None and new is None:
-            self._forget(old.key)
-        elif old is not None and new is not None and new.node_name:
-            self._queue.stop_waiting(old.key)
-        elif (old is None or was_edited) and new is not None and not new.node_name and not new.finished:
-            if old is None and self.believes_dump and new.failed_attempt is not None:
-                self._just_loaded.append(new)
-            else:
-                self._enqueue(new)
-
-        gave_up_room = held_room and not holds_room
-        gave_up_nomination = _has_nomination(old) and not _has_nomination(new)
-        may_have_made_room = was_edited and (holds_room or _has_nomination(new))  # by its requests, or its labels
-        if gave_up_room or gave_up_nomination or may_have_made_room:
-            self.retry()
-        elif holds_room and not held_room and self._queue.any_waits_for_others:
-            self.retry(only_for_others=True)
-
-    def _review_verdicts(self, old: Pod | None, new: Pod | None) -> None:
-        """A pod that counts on a node has changed."""
-        positions = {} if self._cache is None else self._cache.position
-        if new is None and old is not None and old.terminating and old.node_name in positions:
-            self._verdicts.terminated(old, positions[old.node_name])
-        else:
-            self._verdicts.forget_all()
-
-    def _set_loaded_aside(self) -> None:
-        """Loading a dump changes nothing in the cluster that it describes, so only a later change earns a retry."""
-        for pod in self._just_loaded:
-            current = self.api.current(pod)
-            if current is not None and not current.node_name:
-                self._queue.set_aside(current)
-        self._just_loaded.clear()
-
-    def _forget(self, key: str) -> None:
-        self._queue.stop_waiting(key)
-        self.decisions.pop(key, None)
-        self.victims.pop(key, None)
-
-    def _enqueue(self, pod: Pod) -> None:
-        self._queue.push(pod)
-        self._work_soon()
-
-    def _work_soon(self) -> None:
-        self.api.clock.soon(Lane.SCHEDULER, "schedule", self._work_through_queue)
-
     # Placing pods
 
     def _work_through_queue(self) -> None:
@@ -222,10 +123,9 @@ class Scheduler:
 
     def _passes_over_row(self) -> bool:
         """If the next pod would only hear what it heard last time, so would its twins. They all wait on."""
-        key = self._queue.first
-        if self._queue.verdict_on(key) is None:
+        if not self._queue.first_has_verdict():
             return False
-        pod = self.api.pods[key]
+        pod = self.api.pods[self._queue.first()]
         verdict = self._verdicts.on(pod, self.profiles.get(pod.scheduler_name))
         if verdict is None or verdict.message != pod.message:
             return False
@@ -234,54 +134,51 @@ class Scheduler:
 
     def _attempt(self, pod: Pod) -> None:
         """Bind the pod; or else let it wait, and preempt for it if that helps. Upstream: ScheduleOne."""
-        nodes = self.nodes
-        self.attempted.add(pod.key)
+        nodes = self.watch.nodes()
+        key = pod.key
+        self.attempted.add(key)
         profile = self.profiles.get(pod.scheduler_name)
         if profile is None:
             self._wait(pod, f"no scheduler is named {pod.scheduler_name}", reason="Unclaimed")
             return
 
-        keeps_working = self._keeps_working(pod)
-        if self._repeats_verdict(pod, profile, keeps_working):
-            return
+        keeps_working = self._keeps_working(pod, nodes)
         if not keeps_working:
-            self.decisions.pop(pod.key, None)
+            self.decisions.pop(key, None)
+        verdict = self._verdicts.on(pod, profile)
+        if verdict is not None and self._repeats(verdict, pod, keeps_working):
+            return
         if not keeps_working and self._placed >= _PLACED_BEFORE_SHORTCUT:
             choice = self._twins.choose(pod, nodes, profile)
             if choice is not None:
                 index, searched = choice
-                self._bind(pod, index, searched)
+                self._bind(pod, nodes, index, searched)
                 return
 
         decision = schedule(pod, nodes, profile, self.api.seed)
         if keeps_working and not self._only_follows_up(decision):
-            self.decisions[pod.key] = decision
+            self.decisions[key] = decision
         if decision.node is not None:
-            self._bind(pod, nodes.position[decision.node], decision.searched)
+            self._bind(pod, nodes, nodes.position[decision.node], decision.searched)
             return
         self._wait(pod, decision.message, verdict=self._verdicts.note(decision, keeps_working))
         if decision.preemption is not None:
             self._carry_out(decision.preemption)
 
-    def _repeats_verdict(self, pod: Pod, profile: Profile, keeps_working: bool) -> bool:
-        """Let the pod wait with no attempt, if it is known that one would fail."""
-        verdict = self._verdicts.on(pod, profile)
-        if verdict is None:
-            return False
+    def _repeats(self, verdict: NoNode, pod: Pod, keeps_working: bool) -> bool:
+        """Let the pod wait with no attempt, unless the working is wanted and the verdict has none."""
         if keeps_working:
             decision = verdict.decision_for(pod)
             if decision is None:
                 return False
             self.decisions[pod.key] = decision
-        else:
-            self.decisions.pop(pod.key, None)
         self._wait(pod, verdict.message, verdict=verdict)
         return True
 
-    def _keeps_working(self, pod: Pod) -> bool:
+    def _keeps_working(self, pod: Pod, nodes: Snapshot) -> bool:
         if self.watched and pod.name.startswith(self.watched):
             return True
-        return len(self.nodes) < _NODES_IN_BIG_CLUSTER and len(self.decisions) < _MOST_DECISIONS_KEPT
+        return len(nodes) < _NODES_IN_BIG_CLUSTER and len(self.decisions) < _MOST_DECISIONS_KEPT
 
     def _only_follows_up(self, decision: Decision) -> bool:
         """A preemption that is on record says more than the waiting and the binding that follow it."""
@@ -291,8 +188,7 @@ class Scheduler:
         still_waits = decision.node is None and not decision.victims
         return still_waits or decision.node == pod.nominated_node
 
-    def _bind(self, pod: Pod, index: int, searched: int) -> None:
-        nodes = self.nodes
+    def _bind(self, pod: Pod, nodes: Snapshot, index: int, searched: int) -> None:
         nodes.next_start = (nodes.next_start + searched) % len(nodes)
         self._placed += 1
         bind(self.api, pod, nodes.nodes[index], by="scheduler")
@@ -323,23 +219,3 @@ class Scheduler:
         for other in list(self.nodes.nominated.values()):
             if other.nominated_node == node and other.priority < pod.priority:
                 api.put_pod(changed(other, nominated_node=""))
-
-
-def _follow_pod(nodes: Snapshot, old: Pod | None, new: Pod | None, was_edited: bool) -> None:
-    """Bring the cache up to date with a change to one pod. A pod on an unknown node holds no room."""
-    if new is not None and _holds_room(new) and new.node_name in nodes.position:
-        index = nodes.position[new.node_name]
-        if not _holds_room(old):
-            nodes.add(new, index)
-        elif was_edited:  # its demand must be worked out afresh
-            nodes.remove(new, index)
-            nodes.add(new, index)
-        else:
-            nodes.update(new, index)
-    elif old is not None and _holds_room(old) and old.node_name in nodes.position:
-        nodes.remove(old, nodes.position[old.node_name])
-
-    if old is not None and old.nominated_node:
-        nodes.nominated.pop(old.key, None)
-    if new is not None and _awaits_nominated_node(new):
-        nodes.nominated[new.key] = new

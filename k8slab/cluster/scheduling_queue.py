@@ -76,15 +76,18 @@ class SchedulingQueue:
 
     # Out of the line
 
-    @property
     def first(self) -> str:
         _, _, row = self._line[0]
         return next(iter(row.keys))
 
+    def first_has_verdict(self) -> bool:
+        _, _, row = self._line[0]
+        return row.verdict is not None
+
     def pop(self) -> str:
-        key = self.first
-        row = self._rows.pop(key)
-        del row.keys[key]
+        _, _, row = self._line[0]
+        key, _ = row.keys.popitem(last=False)
+        del self._rows[key]
         self._in_line -= 1
         if not row.keys:
             heapq.heappop(self._line)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.deployment_sets import DESIRED, new_replica_set, number_in, revision_of
 from k8slab.cluster.controllers.injection import note_injection
 from k8slab.cluster.controllers.likeness import as_template, difference
@@ -14,7 +14,7 @@ from k8slab.cluster.controllers.revisions import HASH, RESTARTED_AT, REVISION_HA
 from k8slab.cluster.controllers.stateful_pods import ordinal_of
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import DaemonSet, Deployment, Job, ReplicaSet, StatefulSet, Workload, share_of
 
 Identity = tuple[str, str]  # an object's kind and key

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from k8slab.cluster.api import Api, last_known, node_name_of
+from k8slab.cluster.api import Api, node_name_of
 from k8slab.cluster.controllers.deployment_sets import revision_of
 from k8slab.cluster.events import Events
 from k8slab.cluster.listing import status
 from k8slab.objects.duration import clock
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, last_known
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import ReplicaSet

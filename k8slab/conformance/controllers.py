@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import datetime
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers import deployment, election
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.conformance.case import Case, Json
 from k8slab.manifests import build
 from k8slab.manifests.write import manifest
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import Deployment, Service
 from k8slab.support.errors import look_up
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from k8slab.objects.selectors import Labels
 from k8slab.support.errors import Omission, Source
 from k8slab.support.frozen import frozen, frozen_with_keywords
 
-__all__ = ["Object", "Owner", "Skipped", "changed"]
+__all__ = ["Object", "Owner", "Skipped", "changed", "last_known"]
 
 
 @frozen
@@ -63,6 +63,17 @@ class Object:
 
 class Skipped(Object):
     """It stands where a manifest or a file was not read, and carries the `omissions` to a cluster. It is not stored."""
+
+
+T = TypeVar("T", bound=Object)
+
+
+def last_known(old: T | None, new: T | None) -> T:
+    """For a watcher: the object as it is, or as it was if it has been deleted."""
+    if new is not None:
+        return new
+    assert old is not None, "a change has an old state or a new one"
+    return old
 
 
 if TYPE_CHECKING:

@@ -257,6 +257,11 @@ def without_status(pod: Pod) -> Pod:
     return changed(pod, **{name: getattr(Pod, name) for name in status_names})
 
 
+def active(pod: Pod) -> bool:
+    """Whether a controller counts the pod. Upstream: IsPodActive."""
+    return not pod.finished and not pod.terminating
+
+
 def as_granted(pod: Pod) -> Pod:
     """The pod as its node runs it. While something holds up a resize, that is not what its spec says."""
     if pod.pending_resize is None or not pod.pending_resize.reason:

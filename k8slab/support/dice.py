@@ -34,9 +34,10 @@ class Dice:
             >>> k8slab.Dice(1).below(6)
             4
         """
-        return self._roll(count)
+        return self.roll(count)
 
-    def _roll(self, count: int) -> int:
+    def roll(self, count: int) -> int:
+        """`below` for the model itself, which rolls for every pod and needs no check of its argument."""
         if count < 1:
             raise InputError(Fault("there is nothing to choose from", "Give at least one choice."))
         self._state = blake2b(self._state, digest_size=24).digest()
@@ -60,7 +61,7 @@ class Dice:
         """
         if step == 0:
             raise InputError("a step cannot be 0")
-        return low + step * self._roll((high - low) // step + 1)
+        return low + step * self.roll((high - low) // step + 1)
 
     @checked
     def pick(self, choices: Sequence[T]) -> T:
@@ -76,7 +77,7 @@ class Dice:
             >>> k8slab.Dice(1).pick(["cpu", "memory"])
             'cpu'
         """
-        return choices[self._roll(len(choices))]
+        return choices[self.roll(len(choices))]
 
     @checked
     def shuffled(self, items: Iterable[T]) -> list[T]:
@@ -92,13 +93,13 @@ class Dice:
             >>> k8slab.Dice(1).shuffled(["a", "b", "c"])
             ['b', 'a', 'c']
         """
-        return sorted(items, key=lambda _: self._roll(2**64))
+        return sorted(items, key=lambda _: self.roll(2**64))
 
     def suffix(self, length: int = 5) -> str:
         """The end of a generated name, in the alphabet that Kubernetes uses."""
-        return "".join(_ALPHABET[self._roll(len(_ALPHABET))] for _ in range(length))
+        return "".join(_ALPHABET[self.roll(len(_ALPHABET))] for _ in range(length))
 
     def uid(self) -> str:
         """An object's UID, in the shape of a random UUID."""
-        digits = f"{self._roll(2**128):032x}"
+        digits = f"{self.roll(2**128):032x}"
         return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-8{digits[17:20]}-{digits[20:]}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from k8slab.cluster.api import active, belongs_to_node
+from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.cluster import Cluster
 from k8slab.cluster.controllers.brake import is_down
 from k8slab.cluster.controllers.kinds import SCALABLE
@@ -15,7 +15,7 @@ from k8slab.cluster.questions.slips import written_as
 from k8slab.cluster.questions.trial import Allowance
 from k8slab.cluster.questions.worries.result import Risk, Worries, command
 from k8slab.core.qos.requests import described, effective_requests, pod_requests
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.support.errors import InputError
 from k8slab.views.rows import Row, Rows, rows
 

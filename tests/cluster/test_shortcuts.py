@@ -8,7 +8,6 @@ import pytest
 import k8slab
 from k8slab.classroom import authoring
 from k8slab.cluster import scheduling
-from k8slab.cluster.api import active
 from k8slab.cluster.census import Census
 from k8slab.cluster.clock import Clock
 from k8slab.cluster.controllers import replica_set
@@ -16,6 +15,7 @@ from k8slab.cluster.filming.camera import Camera
 from k8slab.cluster.kubelets.eviction_loop import EvictionLoop
 from k8slab.cluster.scheduling_verdicts import StandingVerdicts
 from k8slab.objects.node import HOSTNAME, ZONE
+from k8slab.objects.pod import active
 from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.objects.workload import ReplicaSet
 from k8slab.support.dice import Dice

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.kubelets.kubelet import Kubelet
@@ -17,7 +17,7 @@ from k8slab.core.qos.requests import effective_requests, pod_limits
 from k8slab.manifests.usage import stated_usage
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.pod import CRITICAL_PRIORITY, Pod
+from k8slab.objects.pod import CRITICAL_PRIORITY, Pod, active
 from k8slab.objects.policy import LimitRange, PodDisruptionBudget, PriorityClass, ResourceQuota
 from k8slab.objects.quantity import amounts
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from dataclasses import replace
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.daemon_survey import DaemonSurvey, target
 from k8slab.cluster.controllers.nodes import PREFIX
 from k8slab.cluster.controllers.notes import RevisionHistory
@@ -16,7 +16,7 @@ from k8slab.core.scheduler.plugins.node_affinity import chooses
 from k8slab.objects.meta import changed
 from k8slab.objects.node import Node
 from k8slab.objects.placement import NodeTerm, Toleration
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.selectors import Requirement
 from k8slab.objects.workload import DaemonSet, share_of
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from k8slab.cluster.api import Api, last_known
+from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, last_known
 from k8slab.objects.pod import Pod
 from k8slab.objects.workload import Service
 from k8slab.support.arguments import checked

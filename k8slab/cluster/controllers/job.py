@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from k8slab.cluster.api import Api, active, last_known
+from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers.job_progress import JobProgress, progress_of, stored_progress, with_ending, with_pod
 from k8slab.cluster.controllers.pod_maker import component, make_pods, refusal_key, remove_pod
-from k8slab.objects.meta import Object, changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.meta import Object, changed, last_known
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import CronJob, Job
 
 GAVE_UP = "Job has reached the specified backoff limit"

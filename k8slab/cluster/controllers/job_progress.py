@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.objects.meta import Object, changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import CronJob, Job
 from k8slab.support.frozen import frozen_with_keywords
 

@@ -6,13 +6,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from k8slab.cluster.api import Api, active, last_known
+from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers.brake import Brake, is_down
-from k8slab.objects.meta import Object, changed
+from k8slab.objects.meta import Object, changed, last_known
 from k8slab.objects.node import Node, Taint
 from k8slab.objects.placement import Toleration
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 
 HEARTBEAT = 10  # seconds between renewals of a node's lease
 PREFIX = "node.kubernetes.io/"

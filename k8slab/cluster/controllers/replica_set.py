@@ -5,10 +5,10 @@ from __future__ import annotations
 import heapq
 import math
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.census import PodCounts, PodStanding
 from k8slab.cluster.controllers.pod_maker import adopt, make_copies, remove_pod
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.release import Feature
 from k8slab.objects.workload import ReplicaSet, Workload
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.notes import Revision, RevisionHistory
 from k8slab.cluster.controllers.pod_maker import Variant, component, make_pods
 from k8slab.cluster.controllers.revisions import REVISION_HASH
 from k8slab.cluster.controllers.volumes import bind_claim
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod, Volume
+from k8slab.objects.pod import Pod, Volume, active
 from k8slab.objects.storage import PersistentVolumeClaim
 from k8slab.objects.workload import StatefulSet, Workload
 

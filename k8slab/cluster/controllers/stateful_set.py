@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.notes import Agenda, RevisionHistory, Visit, forget, recall, remember
 from k8slab.cluster.controllers.pod_maker import adopt, refusal_key, remove_pod
 from k8slab.cluster.controllers.revisions import is_up_to_date, record_history
 from k8slab.cluster.controllers.stateful_pods import holder_of, make_claims, make_numbered, ordinal_of, pod_name
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import StatefulSet
 
 # The goals of a visit to a pod.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.core.scheduler import claims
 from k8slab.objects.node import ZONE, Node
 from k8slab.objects.placement import NodeTerm
-from k8slab.objects.pod import Disk, Pod
+from k8slab.objects.pod import Disk, Pod, active
 from k8slab.objects.selectors import Requirement
 from k8slab.objects.storage import PROVISIONED_BY, PersistentVolume, PersistentVolumeClaim, StorageClass
 from k8slab.support.errors import warn

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 
-from k8slab.cluster.api import Api, active, last_known
+from k8slab.cluster.api import Api
 from k8slab.cluster.clock import Lane
 from k8slab.cluster.controllers import notes, stateful_set
 from k8slab.cluster.controllers.deployment_progress import deadline_timer
@@ -13,9 +13,9 @@ from k8slab.cluster.controllers.injection import Injection
 from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.controllers.pod_maker import refusal_key
 from k8slab.cluster.controllers.volumes import release_volume
-from k8slab.objects.meta import Object, changed
+from k8slab.objects.meta import Object, changed, last_known
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.storage import PersistentVolumeClaim
 from k8slab.objects.workload import DaemonSet, Deployment, ReplicaSet, ReplicationController, StatefulSet, Workload
 

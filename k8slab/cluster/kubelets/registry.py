@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from k8slab.cluster.api import Api, last_known
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.attachments import Attachments
 from k8slab.cluster.controllers.nodes import NodeController
 from k8slab.cluster.kubelets.following import has_news
@@ -15,7 +15,7 @@ from k8slab.manifests.flags import with_flags
 from k8slab.manifests.usage import annotations_of
 from k8slab.objects.host import Host
 from k8slab.objects.kubelet_config import KubeletConfig
-from k8slab.objects.meta import Object
+from k8slab.objects.meta import Object, last_known
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.usage import PodMetrics

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from k8slab.cluster.api import Api, RefusedPod, active
+from k8slab.cluster.api import Api, RefusedPod
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers import deployment_progress
 from k8slab.cluster.controllers.daemon_set import suitable_nodes
@@ -19,6 +19,7 @@ from k8slab.cluster.questions.diagnosis.pod_states import symptom_of
 from k8slab.cluster.questions.diagnosis.states import Ailment, State, sentence
 from k8slab.objects.condition import Condition
 from k8slab.objects.node import Node, is_trouble
+from k8slab.objects.pod import active
 from k8slab.objects.workload import CronJob, DaemonSet, Deployment, Job, Workload
 from k8slab.support.results import counted, listed
 

@@ -7,14 +7,14 @@ from dataclasses import field, replace
 
 from k8slab.admission.defaults import defaults
 from k8slab.admission.policies import Policies
-from k8slab.cluster.api import Api, active, belongs_to_node
+from k8slab.cluster.api import Api, belongs_to_node
 from k8slab.cluster.placements import Placements
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.scheduler.cycle import schedule
 from k8slab.core.scheduler.profile import Profile, default_profile
 from k8slab.core.scheduler.snapshot import Snapshot
 from k8slab.objects.meta import changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.release import DEFAULT_RELEASE, RELEASES, Release, as_release
 from k8slab.support.arguments import checked
 from k8slab.support.errors import Fault, InputError, entry, warning_once

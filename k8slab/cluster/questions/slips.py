@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import field
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers import deployment as rollouts
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.cluster.scheduling import Scheduler, unbound
 from k8slab.core.qos.classes import BURSTABLE, pairs, qos
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.pod import Container, Pod, active
 from k8slab.objects.quantity import Mi, about, amounts
 from k8slab.objects.workload import Deployment
 from k8slab.support.frozen import frozen

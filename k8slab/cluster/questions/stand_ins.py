@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from k8slab.admission.priority import SYSTEM_CLASSES
-from k8slab.cluster.api import Api, active, belongs_to_node
+from k8slab.cluster.api import Api, belongs_to_node
 from k8slab.cluster.controllers.likeness import as_template, filled_in
 from k8slab.cluster.controllers.pod_maker import as_owner
 from k8slab.cluster.controllers.volumes import ASSUMED_PROVISIONER
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.cluster.taking_over import MOST_GAPS, likely_size, newest, topmost_owner
 from k8slab.objects.meta import Object, Owner, changed
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.policy import Limit, LimitRange, PriorityClass, RuntimeClass
 from k8slab.objects.quantity import Quantity
 from k8slab.objects.selectors import Selector

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.workloads import owner_of
 from k8slab.cluster.copying import copy_of
 from k8slab.cluster.questions.stand_ins import add_stand_ins
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import Deployment, Workload
 from k8slab.support.errors import warning_once
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from k8slab.admission.defaults import defaults
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.job_progress import progress_of
 from k8slab.cluster.controllers.stateful_pods import holding_up
@@ -24,7 +24,7 @@ from k8slab.cluster.questions.diagnosis.subjects import pods_past_and_present, s
 from k8slab.core.qos.classes import qos
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import Job, Workload
 from k8slab.support.errors import warning_once
 from k8slab.support.results import counted, listed

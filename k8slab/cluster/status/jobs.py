@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.job import GAVE_UP
 from k8slab.cluster.controllers.job_progress import JobProgress, progress_of
 from k8slab.manifests.write import Json
 from k8slab.manifests.write_objects import timestamp
+from k8slab.objects.pod import active
 from k8slab.objects.workload import CronJob, Job
 
 # By the verdict: the condition that comes before it, while pods may still be stopping, and what both of them say.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers import daemon_set as daemons
 from k8slab.cluster.controllers import deployment_progress as progress
 from k8slab.cluster.controllers.daemon_survey import target
@@ -14,6 +14,7 @@ from k8slab.cluster.controllers.revisions import digest_in, history_of, is_up_to
 from k8slab.cluster.status.jobs import job_status
 from k8slab.manifests.write import Json
 from k8slab.manifests.write_objects import timestamp
+from k8slab.objects.pod import active
 from k8slab.objects.workload import CronJob, DaemonSet, Deployment, Job, StatefulSet, Workload
 
 # For each reason of the condition Progressing: its status, and its message.

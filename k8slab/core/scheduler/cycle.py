@@ -66,12 +66,12 @@ def search(pod: Pod, nodes: Snapshot, passes: Mask, percentage: int) -> tuple[Co
     if nominated is not None and passes[nominated] and nodes.release.tries_nominated_first:
         return np.array([nominated], dtype=np.int64), 1
 
-    enough = nodes_to_find(len(nodes), percentage)
-    if np.count_nonzero(passes) <= enough:
-        return np.flatnonzero(passes), len(nodes)
-
     order = search_order(nodes, nodes.next_start)
     (turns_that_pass,) = passes[order].nonzero()
+    enough = nodes_to_find(len(order), percentage)
+    if len(turns_that_pass) <= enough:
+        return np.flatnonzero(passes), len(order)
+
     fits = order[turns_that_pass[:enough]]
     fits.sort()
     searched = int(turns_that_pass[enough])  # the search ends on finding one too many
@@ -93,8 +93,9 @@ def score_nodes(pod: Pod, nodes: Snapshot, profile: Profile, fits: Column) -> tu
 def pick(fits: Column, totals: Column, dice: Dice) -> int:
     """The highest total wins, and chance breaks a tie. Upstream: selectHost."""
     highest = totals[totals.argmax()]  # quicker than totals.max(), and this runs for every pod
-    tied = fits[totals == highest]
-    return int(tied[dice.below(len(tied))])
+    (tied,) = (totals == highest).nonzero()
+    lucky = dice.roll(len(tied)) if len(tied) > 1 else 0
+    return int(fits[tied[lucky]])
 
 
 def _not_tried(pod: Pod, nodes: Snapshot, profile: Profile, why: str) -> Decision:

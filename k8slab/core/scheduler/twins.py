@@ -41,7 +41,7 @@ class Twins:
         dice = Dice(self._seed, pod.key)
         answers = self._answers_for(pod, nodes, profile)
         if answers is None:
-            return choose(pod, nodes, profile, dice, refused=nodes.everywhere(False), points=nodes.zeros())
+            return choose(pod, nodes, profile, dice)
         return answers.choose(pod, nodes, dice)
 
     def _answers_for(self, pod: Pod, nodes: Snapshot, profile: Profile) -> _RowAnswers | None:

@@ -13,6 +13,7 @@ from k8slab.kubectl.printing import NONE, duration, moment, pairs, selector
 from k8slab.manifests.write import Json
 from k8slab.manifests.write_objects import template_of
 from k8slab.objects.meta import Owner
+from k8slab.objects.pod import active
 from k8slab.objects.workload import ReplicaSet
 
 _UNSET = "<unset>"
@@ -55,7 +56,7 @@ def _replica_sets(api: Api, document: Json) -> Lines:
         owner = replica_set.owner or Owner("", "")
         if (replica_set.namespace, owner.kind, owner.name) != (metadata["namespace"], "Deployment", metadata["name"]):
             continue
-        created = sum(not pod.finished and not pod.terminating for pod in api.owned_by(replica_set))
+        created = sum(map(active, api.owned_by(replica_set)))
         text = f"{replica_set.name} ({created}/{replica_set.replicas} replicas created)"
         if _without_hash(template_of(replica_set.template)) == wanted:
             new.append(text)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from k8slab.cluster.api import active
 from k8slab.cluster.components import Components
 from k8slab.cluster.taking_over import Identity, topmost_owner
 from k8slab.manifests.behaviour import delay
 from k8slab.objects.meta import Object
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.support.frozen import frozen
 
 _PATIENCE = 24 * 3600  # seconds of the virtual clock in which none of the first pods has left

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.caveats import warn_of_caveats
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.injection import has_injection
@@ -23,7 +23,7 @@ from k8slab.manifests.kinds import KINDS
 from k8slab.manifests.read import Input
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.storage import PersistentVolumeClaim, StorageClass
 from k8slab.objects.workload import CronJob, Deployment, Job, Workload
 from k8slab.support.errors import noting, warn, warning_once
@@ -112,7 +112,7 @@ def _troubles_until(control: Components, time: float) -> Counter[tuple[Identity,
     """
     play = Play(control)
     at_first = Counter((trouble.owner, trouble.plight) for trouble in play.troubles())
-    control.scheduler.retry()
+    control.scheduler.watch.retry()
     control.run_until(time)
     return at_first | Counter((trouble.owner, trouble.plight) for trouble in play.troubles())
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.controllers.daemon_set import suitable_nodes
 from k8slab.cluster.controllers.deployment_sets import replica_sets
 from k8slab.cluster.controllers.revisions import history_of, is_up_to_date
 from k8slab.cluster.questions.check.playing import Plight, Trouble
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import CronJob, DaemonSet, Deployment, Job, StatefulSet, Workload
 from k8slab.support.frozen import frozen
 from k8slab.support.results import counted

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from k8slab.cluster.api import active, belongs_to_node
+from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.daemon_survey import target
 from k8slab.cluster.controllers.workloads import owner_of
@@ -28,7 +28,7 @@ from k8slab.core.scheduler.plugins.pod_topology_spread import HARD
 from k8slab.objects.meta import changed
 from k8slab.objects.node import HOSTNAME, Node
 from k8slab.objects.placement import Affinity
-from k8slab.objects.pod import Pod, without_status
+from k8slab.objects.pod import Pod, active, without_status
 from k8slab.support.results import listed
 
 _MOST_POD_CHANGES = 3  # that are offered

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from k8slab.admission.defaults import each_container
 from k8slab.admission.quota import charge, in_scope, used_of
 from k8slab.admission.stages import admit
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.daemon_set import suitable_nodes
 from k8slab.cluster.controllers.workloads import owner_of
@@ -20,7 +20,7 @@ from k8slab.cluster.questions.edits import scaled_down
 from k8slab.manifests.patching import merge_patch
 from k8slab.manifests.write_objects import manifest_of
 from k8slab.objects.meta import Object, changed
-from k8slab.objects.pod import Container, Pod
+from k8slab.objects.pod import Container, Pod, active
 from k8slab.objects.policy import Limit, LimitRange, ResourceQuota
 from k8slab.objects.quantity import ZERO, Mi, Quantity, about, amount
 from k8slab.objects.workload import DaemonSet

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from k8slab.cluster import names
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.stateful_pods import pod_name
 from k8slab.cluster.controllers.workloads import workloads_of
@@ -13,7 +13,7 @@ from k8slab.cluster.questions.absent_workloads import pods_of_absent_workload
 from k8slab.cluster.questions.ailments import pod_ailments
 from k8slab.objects.meta import Object
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import StatefulSet, Workload
 from k8slab.support.errors import InputError
 

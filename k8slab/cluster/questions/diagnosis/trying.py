@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from k8slab.admission.stages import admit
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.volumes import bind_claims_soon
 from k8slab.cluster.controllers.workloads import owner_of
@@ -18,7 +18,7 @@ from k8slab.manifests.read import read
 from k8slab.manifests.write import Json
 from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod, without_status
+from k8slab.objects.pod import Pod, active, without_status
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim
 from k8slab.objects.workload import ReplicaSet, ReplicationController
 from k8slab.support.errors import unheard

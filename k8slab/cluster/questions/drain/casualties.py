@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from k8slab.cluster.api import Api, active, belongs_to_node
+from k8slab.cluster.api import Api, belongs_to_node
 from k8slab.cluster.controllers.brake import is_down
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod, Volume
+from k8slab.objects.pod import Pod, Volume, active
 from k8slab.objects.storage import PersistentVolume, PersistentVolumeClaim
 from k8slab.support.errors import warn
 from k8slab.support.frozen import frozen

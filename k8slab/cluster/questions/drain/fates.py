@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from k8slab.cluster.api import active, belongs_to_node
+from k8slab.cluster.api import belongs_to_node
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.nodes import patience, sheds_pods
 from k8slab.cluster.controllers.pod_maker import refusal_key
@@ -11,7 +11,7 @@ from k8slab.cluster.evicting import EvictionRefusal
 from k8slab.cluster.names import pods_of
 from k8slab.cluster.questions.drain.stories import Stories, Story, has_failed
 from k8slab.cluster.questions.trial import top_workload
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import Job, StatefulSet, Workload
 from k8slab.support.errors import warn
 from k8slab.support.frozen import frozen

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from k8slab.cluster import changes, draining
-from k8slab.cluster.api import Api, active
+from k8slab.cluster.api import Api
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.brake import SLOW_PACE
 from k8slab.cluster.draining import FLAG_FOR, DrainObstacle, DrainPlan
@@ -21,7 +21,7 @@ from k8slab.cluster.questions.drain.stories import Stories
 from k8slab.cluster.questions.trial import trial_copy
 from k8slab.cluster.waiting import LONGEST_WAIT, run_until_true, wait_until
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.selectors import Selector
 from k8slab.support.errors import collected, warning_once
 from k8slab.support.progress_bar import tracked

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from k8slab.cluster.api import Api, active, belongs_to_node
+from k8slab.cluster.api import Api, belongs_to_node
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.job_progress import progress_of
 from k8slab.cluster.questions.trial import top_workload
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.workload import CronJob, Job, StatefulSet, Workload
 
 Post = tuple[str, str]  # what a pod is one of: any pod with the same post can take its place

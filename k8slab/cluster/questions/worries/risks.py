@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from k8slab.cluster.api import Api, active, belongs_to_node
+from k8slab.cluster.api import Api, belongs_to_node
 from k8slab.cluster.components import Components
 from k8slab.cluster.controllers.brake import is_down
 from k8slab.cluster.evicting import EvictionRound
@@ -16,7 +16,7 @@ from k8slab.cluster.questions.slips import Slip, slips
 from k8slab.cluster.questions.worries.result import Risk, Worry, command
 from k8slab.core.eviction.signals import readings
 from k8slab.objects.node import Node
-from k8slab.objects.pod import Pod
+from k8slab.objects.pod import Pod, active
 from k8slab.objects.policy import PodDisruptionBudget
 from k8slab.support.results import listed
 

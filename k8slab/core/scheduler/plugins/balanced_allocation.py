@@ -57,10 +57,10 @@ def deviation(fractions: Fractions, present: np.typing.NDArray[np.bool_]) -> Fra
 
 def balance_of_two(cpu: Fullness, memory: Fullness) -> Column:
     """What `balanced_allocation` gives where every node has both resources, in half the steps."""
-    cpu_fraction = np.minimum(cpu.requested / cpu.allocatable, 1.0)
-    memory_fraction = np.minimum(memory.requested / memory.allocatable, 1.0)
-    imbalance = abs(cpu_fraction - memory_fraction) / 2.0
-    return truncated((1.0 - imbalance) * 100.0)
+    cpu_fraction = np.minimum(cpu.requested, cpu.allocatable) / cpu.allocatable
+    memory_fraction = np.minimum(memory.requested, memory.allocatable) / memory.allocatable
+    difference = abs(cpu_fraction - memory_fraction)
+    return truncated((2.0 - difference) * 50.0)  # this rounds exactly as (1 − difference / 2) × 100 does
 
 
 def change_in_balance(before: Sequence[Fullness], after: Sequence[Fullness]) -> Column:
@@ -107,15 +107,20 @@ def score_by_deviation(
     pod: Pod, nodes: Snapshot, fits: Column, resources: Sequence[str] = USUAL_RESOURCES
 ) -> Column | None:
     """A pod that asks for none of the resources is not scored."""
+    if resources == USUAL_RESOURCES and _is_usual_case(pod, nodes):
+        return balance_of_two(as_stated("cpu", pod, nodes, fits), as_stated("memory", pod, nodes, fits))
     counted = _counted(resources, pod, nodes)
     if not counted:
         return None
     after = [as_stated(resource, pod, nodes, fits) for resource in counted]
     if nodes.release.scores_change_in_balance:
         return change_in_balance([without_pod(resource, nodes, fits) for resource in counted], after)
-    if resources == USUAL_RESOURCES and all_have_cpu_and_memory(nodes):
-        return balance_of_two(*after)
     return balanced_allocation(after)
+
+
+def _is_usual_case(pod: Pod, nodes: Snapshot) -> bool:
+    asks_for_cpu = nodes.demand(pod).asked.get("cpu", 0) > 0
+    return asks_for_cpu and not nodes.release.scores_change_in_balance and all_have_cpu_and_memory(nodes)
 
 
 def _counted(resources: Sequence[str], pod: Pod, nodes: Snapshot) -> list[str]:

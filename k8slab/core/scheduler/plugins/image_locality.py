@@ -66,9 +66,10 @@ def images_held(nodes: Snapshot) -> set[str]:
 
 
 def image_locality(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
-    images = images_of(pod, nodes.release)
-    if images_held(nodes).isdisjoint(map(with_tag, images)):  # then no node need be asked
+    held = images_held(nodes)
+    if not held or held.isdisjoint(map(with_tag, images_of(pod, nodes.release))):  # then no node need be asked
         return np.zeros(len(fits), np.int64)
+    images = images_of(pod, nodes.release)
     scores = nodes.remembered(("locality", images), lambda: locality(images, nodes))
     return scores[fits]
 
