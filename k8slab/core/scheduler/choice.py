@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from k8slab.core.scheduler.cycle import pick, search
-from k8slab.core.scheduler.plugin import as_it_is, weighted
+from k8slab.core.scheduler.plugin import weighted
 from k8slab.core.scheduler.profile import Profile
 from k8slab.core.scheduler.snapshot import Column, Mask, Snapshot
 from k8slab.objects.pod import Pod
@@ -19,7 +19,7 @@ def choose(
 ) -> Choice | None:
     """Filter, score and choose; or None, if no node fits. No pod may be waiting with a nomination.
 
-    `refused` and `points` are what plugins outside `profile` have said of each node. Neither is changed.
+    `refused` and `points` are what plugins outside `profile` have said of each node, if any. Neither is changed.
     """
     for plugin in profile.filters:
         for refusal in plugin.run(pod, nodes):
@@ -32,11 +32,9 @@ def choose(
     totals = np.zeros(len(fits), np.int64) if points is None else points[fits]
     if len(fits) > 1:
         for score in profile.scores:
+            if score.gives_zeros is not None and score.gives_zeros(pod, nodes):
+                continue  # that is a tie, however it is normalised
             raw = score.run(pod, nodes, fits)
-            if raw is None:
-                continue
-            if score.normalise is as_it_is:
-                totals += weighted(raw, score.weight)
-            elif np.count_nonzero(raw):  # zeros are a tie, however they are normalised
+            if raw is not None:
                 totals += weighted(score.normalise(raw, nodes.release.max_score), score.weight)
     return pick(fits, totals, dice), searched

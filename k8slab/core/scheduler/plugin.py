@@ -104,6 +104,8 @@ class Score(Plugin):
     normalise: Callable[[Column, int], Column] = as_it_is
     _: KW_ONLY
     chart: ChartMaker | None = None
+    # A quick test that `run` would give every node 0. Where no working is kept, it then need not run.
+    gives_zeros: Callable[[Pod, Snapshot], bool] | None = None
     weight: int = 1  # a release's table or a configuration sets this
 
 

@@ -60,18 +60,16 @@ def images_of(pod: Pod, release: Release) -> tuple[str, ...]:
     return tuple(images)
 
 
-def images_held(nodes: Snapshot) -> set[str]:
-    """Every image that some node has."""
-    return nodes.remembered("images held", lambda: {image for node in nodes.nodes for image in node.images})
-
-
 def image_locality(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
-    held = images_held(nodes)
-    if not held or held.isdisjoint(map(with_tag, images_of(pod, nodes.release))):  # then no node need be asked
-        return np.zeros(len(fits), np.int64)
     images = images_of(pod, nodes.release)
     scores = nodes.remembered(("locality", images), lambda: locality(images, nodes))
     return scores[fits]
+
+
+def held_nowhere(pod: Pod, nodes: Snapshot) -> bool:
+    """No node has any of the pod's images."""
+    held = nodes.remembered("images held", lambda: {image for node in nodes.nodes for image in node.images})
+    return not held or held.isdisjoint(map(with_tag, images_of(pod, nodes.release)))
 
 
 def chart(request: ChartRequest) -> Curve:
@@ -98,6 +96,10 @@ def chart(request: ChartRequest) -> Curve:
 
 LOCAL = True
 PLUGINS = [
-    Score("ImageLocality", image_locality, chart=chart, counterparts=("ImageLocalityPriority",)),
-    Score("ImageLocalityPriority", image_locality, chart=chart, counterparts=("ImageLocality",)),
+    Score(
+        "ImageLocality", image_locality, chart=chart, gives_zeros=held_nowhere, counterparts=("ImageLocalityPriority",)
+    ),
+    Score(
+        "ImageLocalityPriority", image_locality, chart=chart, gives_zeros=held_nowhere, counterparts=("ImageLocality",)
+    ),
 ]

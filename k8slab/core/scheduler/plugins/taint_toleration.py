@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from k8slab.core.scheduler.charts import normalising_chart
 from k8slab.core.scheduler.plugin import Filter, Obstacle, Refusal, Score, fewest_is_best
 from k8slab.core.scheduler.snapshot import Column, Mask, Snapshot
-from k8slab.objects.node import Node
+from k8slab.objects.node import Node, Taint
 from k8slab.objects.pod import Pod
 
 
@@ -32,10 +32,17 @@ def disliked_taints(pod: Pod, nodes: Snapshot, fits: Column) -> Column:
     """Count the PreferNoSchedule taints that the pod does not tolerate. Upstream: TaintToleration.Score."""
 
     def count(node: Node) -> int:
-        soft_taints = [taint for taint in node.taints if taint.effect == "PreferNoSchedule"]
-        return len([taint for taint in soft_taints if not pod.tolerates(taint)])
+        return len([taint for taint in soft_taints(node) if not pod.tolerates(taint)])
 
     return nodes.per_node(("dislikes", pod.tolerations), count)[fits]
+
+
+def soft_taints(node: Node) -> list[Taint]:
+    return [taint for taint in node.taints if taint.effect == "PreferNoSchedule"]
+
+
+def no_soft_taints(_: Pod, nodes: Snapshot) -> bool:
+    return not nodes.anywhere("any soft taint", soft_taints)
 
 
 CHART = normalising_chart("PreferNoSchedule taints that are not tolerated", low=0, high=4)
@@ -43,6 +50,20 @@ LOCAL = True
 PLUGINS = [
     Filter("TaintToleration", taint_toleration, counterparts=("PodToleratesNodeTaints",)),
     Filter("PodToleratesNodeTaints", taint_toleration, counterparts=("TaintToleration",)),
-    Score("TaintToleration", disliked_taints, fewest_is_best, chart=CHART, counterparts=("TaintTolerationPriority",)),
-    Score("TaintTolerationPriority", disliked_taints, fewest_is_best, chart=CHART, counterparts=("TaintToleration",)),
+    Score(
+        "TaintToleration",
+        disliked_taints,
+        fewest_is_best,
+        chart=CHART,
+        gives_zeros=no_soft_taints,
+        counterparts=("TaintTolerationPriority",),
+    ),
+    Score(
+        "TaintTolerationPriority",
+        disliked_taints,
+        fewest_is_best,
+        chart=CHART,
+        gives_zeros=no_soft_taints,
+        counterparts=("TaintToleration",),
+    ),
 ]
