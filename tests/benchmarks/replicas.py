@@ -2,6 +2,7 @@
 
 import gc
 import re
+import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -10,6 +11,8 @@ from pathlib import Path
 import k8slab
 from k8slab.classroom import authoring
 from tests.benchmarks.timing import fact
+
+_SMALL_RUNS_ON_EACH_SIDE = 3
 
 
 def _peak_mib():
@@ -42,8 +45,11 @@ def _cost_in_new_process(replicas):
 
 
 def measure():
-    small_seconds, small_mib = _cost_in_new_process(20_000)
+    """The small load runs on both sides of the big one, so that a slow minute of the machine falls on both."""
+    small_costs = [_cost_in_new_process(20_000) for _ in range(_SMALL_RUNS_ON_EACH_SIDE)]
     seconds, mib = _cost_in_new_process(200_000)
+    small_costs += [_cost_in_new_process(20_000) for _ in range(_SMALL_RUNS_ON_EACH_SIDE)]
+    small_seconds, small_mib = map(statistics.mean, zip(*small_costs, strict=True))
     yield fact("CPU-seconds", seconds)
     yield fact("MiB", mib)
     yield "time over a tenth's", seconds / small_seconds, "<=", 12

@@ -4,9 +4,15 @@ import numpy as np
 import pytest
 
 import k8slab
+from k8slab.core.scheduler.choice import choose
 from k8slab.core.scheduler.fullness import Fullness
 from k8slab.core.scheduler.plugins.balanced_allocation import balance_of_two, balanced_allocation
 from k8slab.core.scheduler.plugins.node_resources_fit import USUAL_STRATEGY, least_requested, mean_allocation
+from k8slab.core.scheduler.snapshot import Snapshot
+from k8slab.objects.meta import changed
+from k8slab.objects.node import Taint
+from k8slab.objects.quantity import Mi
+from k8slab.objects.release import DEFAULT_RELEASE
 from k8slab.support.dice import Dice
 
 
@@ -40,3 +46,21 @@ def test_a_resource_that_a_node_lacks_is_left_out_of_its_scores():
     cluster = k8slab.load(no_memory, k8slab.node("usual"))
     scores = cluster.schedule(k8slab.pod("web", containers=[container])).scores["odd"]
     assert (scores["NodeResourcesFit"], scores["NodeResourcesBalancedAllocation"]) == (75, 100)
+
+
+@pytest.mark.parametrize("release", ["1.16", DEFAULT_RELEASE])
+@pytest.mark.parametrize(
+    ("details", "winner"),
+    [
+        ({"images": {"app:latest": 900 * Mi}}, "odd"),
+        ({"images": {"other:1": 900 * Mi}}, None),
+        ({"taints": (Taint("slow", "PreferNoSchedule"),)}, "usual"),
+        ({}, None),
+    ],
+)
+def test_a_score_is_left_out_only_where_it_cannot_decide(release, details, winner):
+    profile = k8slab.profile(release)
+    nodes = Snapshot([changed(k8slab.node("odd"), **details), k8slab.node("usual")], release=profile.release)
+    pods = [k8slab.pod(f"web-{number}", containers=[{"name": "app", "image": "app"}]) for number in range(20)]
+    chosen = {nodes.names[choose(pod, nodes, profile, Dice(0, pod.key))[0]] for pod in pods}
+    assert chosen == ({winner} if winner else {"odd", "usual"})
