@@ -43,11 +43,18 @@ def checked_with_spellings(**spellings: str) -> Callable[[Public], Public]:
     return decorate
 
 
+def call_for_reader(function: Callable[..., object], keywords: Mapping[str, object]) -> object:
+    """Call a function with values that the reader chose. If it is a public one, they are checked."""
+    return function(**keywords)
+
+
 def _is_called_by_k8slab() -> bool:
     """Whether the function that asks this was called from one of k8slab's own modules."""
     try:
         caller = sys._getframe(2)  # noqa: SLF001
     except ValueError:  # a new thread can start with the call itself
+        return False
+    if caller.f_code is call_for_reader.__code__:
         return False
     return str(caller.f_globals.get("__name__")).startswith("k8slab.")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import ipywidgets
 
-from k8slab.support.arguments import checked
+from k8slab.support.arguments import call_for_reader, checked
 from k8slab.support.errors import BadCall, Fault, InputError, collected
 from k8slab.widgets.controls import control, value_of
 from k8slab.widgets.layout import lay_out
@@ -107,7 +107,7 @@ class Explorer:
             arguments["pressed"] = list(self._pressed)
         with collected() as warnings:  # a widget has no standard error that the reader would see
             try:
-                shown = self._view(**arguments)
+                shown = call_for_reader(self._view, arguments)
             except InputError as error:  # what the reader typed is wrong, and that is the answer
                 self._pane.alert(str(error))
                 return

@@ -244,3 +244,9 @@ for cell in ["import k8slab", *{cells!r}]:
     shown = subprocess.run([sys.executable, "-c", program], cwd=files.ROOT, capture_output=True, text=True).stdout
     starts = [line.split(": ")[:2] for line in shown.splitlines()]
     assert starts == [["InputError", "pod()"], ["InputError", "missing.yaml"], ["InputError", "requests()"]]
+
+
+def test_a_public_function_is_checked_as_a_view_too():
+    widget = k8slab.explore(k8slab.throttling, limit=["500m"], threads=[1, "many"])
+    widget.controls["threads"].value = "many"
+    assert "a whole number" in widget.text
