@@ -72,7 +72,7 @@ def place(dice: Dice) -> Problem:
             Goal("`train` runs on a GPU node", "ready", "train", "==", 1, at="alone"),
             Goal("`train` runs on a GPU node", "node label:pool", "train", "==", value, at="alone"),
             Goal("it stays off the node under repair", "node", "train", "!=", broken, at="alone"),
-            Goal("if it is scaled up until that node is full, the other pods wait", "nodes", "train", "==", 1),
+            Goal("if more replicas fill the working GPU node, the rest wait", "nodes", "train", "==", 1),
         ],
         hints=["A toleration lets a pod in. It does not pull it there.", "You need a toleration and a selector."],
         working=f"The toleration gets past the taint `{key}`, and the selector rules out the ordinary nodes. The taint "
