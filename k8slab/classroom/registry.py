@@ -7,14 +7,15 @@ import re
 import runpy
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from k8slab.classroom import exercises, forms
+from k8slab.classroom import exercises
 from k8slab.classroom.problem import Predict, Problem
+from k8slab.classroom.stated_answers import with_answers_settled
 from k8slab.support.arguments import checked
 from k8slab.support.dice import Dice
 from k8slab.support.errors import Fault, InputError, collected, look_up
@@ -37,14 +38,23 @@ class Recipe:
     title: str
     maker: Maker
     drawing: Drawing | None = None  # for a project's stage
+    plugin: Path | None = None  # the teacher's file, if it came from one
 
     def problem(self, seed: object) -> Problem:
+        try:
+            return self._problem(seed)
+        except Exception as error:
+            if self.plugin is None:
+                raise
+            raise _error_in_plugin(error, self.plugin, field=self.id) from None
+
+    def _problem(self, seed: object) -> Problem:
         with collected():  # the model's warnings are not for the learner
             problem = self._first_good_roll(Dice(self.id, seed))
         if not isinstance(problem, Problem):
             raise InputError(f"the exercise {self.id} made no problem")
         if isinstance(problem, Predict):
-            look_up("form of answer", problem.form, forms.READERS)  # tell the author, before any learner answers
+            return with_answers_settled(problem)
         return problem
 
     def _first_good_roll(self, dice: Dice) -> Problem | None:
@@ -121,11 +131,19 @@ def chapter_of(id: str) -> str:
 
 def load_plugin(path: Path) -> None:
     """Run a teacher's file, which registers their exercises."""
+    known_before = recipes()
     try:
         runpy.run_path(str(path))
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise InputError(Fault(cause, file=str(path), line=_line_of(error, path))) from None
+        raise _error_in_plugin(error, path) from None
+    for id, recipe in _KNOWN.items():
+        if recipe is not known_before.get(id):
+            _KNOWN[id] = replace(recipe, plugin=path)
+
+
+def _error_in_plugin(error: Exception, path: Path, field: str = "") -> InputError:
+    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return InputError(Fault(cause.removesuffix("."), field=field, file=str(path), line=_line_of(error, path)))
 
 
 def _line_of(error: Exception, path: Path) -> int | None:

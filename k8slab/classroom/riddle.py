@@ -12,7 +12,8 @@ from typing import Any
 
 from k8slab.classroom import forms, guesses, marking
 from k8slab.classroom.problem import Predict
-from k8slab.support.errors import Fault, InputError, look_up
+from k8slab.classroom.stated_answers import with_answers_settled
+from k8slab.support.errors import Fault, InputError
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,28 +50,12 @@ def riddles() -> dict[str, RiddleMaker]:
 
 def ready_to_ask(problem: Predict) -> Predict:
     """The problem with its choices as they are offered. An author hears of a fault before any reader meets it."""
-    look_up("form of answer", problem.form, forms.READERS)
-    _check_types(problem)
+    problem = with_answers_settled(problem)
+    if problem.form == "set" and not problem.choices:
+        raise InputError(Fault("a set needs its choices", "List the names that belong, and some that do not."))
     problem = replace(problem, choices=_offered(problem))
     _check_answers(problem)
     return problem
-
-
-def _check_types(problem: Predict) -> None:
-    for value in (problem.answer, *problem.also, *(mistake.answer for mistake in problem.mistakes)):
-        if problem.form in forms.OF_NAMES and not _is_list_of_text(value):
-            raise InputError(f"an answer of the form {problem.form} is a list of names, and not {value!r}")
-        if problem.form in forms.WITH_UNITS and not isinstance(value, int | float):
-            hint = "Give millicores, bytes or seconds, with no unit."
-            raise InputError(Fault(f"an answer of the form {problem.form} is a number, and not {value!r}", hint))
-        if problem.form == "yesno" and value not in (True, False):
-            raise InputError(f"an answer of the form yesno is True or False, and not {value!r}")
-    if problem.form == "set" and not problem.choices:
-        raise InputError(Fault("a set needs its choices", "List the names that belong, and some that do not."))
-
-
-def _is_list_of_text(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
 
 
 def _offered(problem: Predict) -> list[str]:

@@ -51,7 +51,7 @@ def test_there_are_enough_of_each_kind():
 def test_one_seed_gives_one_problem_on_every_python():
     """CI runs this on 3.11 and 3.13. When you change an exercise on purpose, put the new digest here."""
     everything = [to_data(recipe.problem(seed)) for recipe in RECIPES.values() for seed in (0, 1)]
-    assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "ae92a38698bbeeb7"
+    assert hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16] == "b76f95b557384a90"
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,7 @@ def test_a_wish_for_a_gpu_node_is_not_a_need():
     manifest = yaml.safe_load(problem.solution)
     spec = manifest["spec"]["template"]["spec"]
     spec["affinity"] = preferring(wish("pool", spec.pop("nodeSelector")["pool"], 100))
-    assert "the other pods wait" in mark(problem, text(manifest)).reply
+    assert "the rest wait" in mark(problem, text(manifest)).reply
 
 
 def test_a_volume_is_a_folder_and_not_the_file():

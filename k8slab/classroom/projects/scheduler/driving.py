@@ -17,7 +17,7 @@ from k8slab.support.errors import Fault, InputError, look_up
 from k8slab.support.shapes import Wanted
 
 OwnScheduler = Annotated[
-    Callable[[Json, list[Json]], Any], Wanted("a function of (pod, nodes), with no brackets after its name")
+    Callable[[Json, list[Json]], Any], Wanted("a function of two arguments, (pod, nodes), by its name alone")
 ]
 _SHAPE = 'Return a dict such as {"best": ["node-1"]}, with an empty list to leave the pod Pending.'
 
