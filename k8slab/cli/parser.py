@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
@@ -31,7 +32,14 @@ def parse(arguments: Sequence[str]) -> Namespace:
         if has_unknown_flag or not hasattr(options, "files"):
             parser.error(f"unrecognized arguments: {' '.join(left_over)}")
         options.files += left_over
+    if options.command in ("why", "drain") and _has_file_for_subject(options):
+        parser.error(f"the name comes first, and then the files: k8slab {options.command} NAME FILE")
     return options
+
+
+def _has_file_for_subject(options: Namespace) -> bool:
+    names_a_missing_file = any(file != "-" and not os.path.exists(file) for file in options.files)
+    return names_a_missing_file and os.path.isfile(options.subject)
 
 
 def _with_kubelet_flags_joined(words: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from k8slab.objects.pod import Pod, active
 from k8slab.objects.policy import PriorityClass
 from k8slab.objects.selectors import Requirement, Selector
 from k8slab.objects.workload import DaemonSet, Deployment, Service, Workload
-from k8slab.support.errors import Fault, InputError, look_up, warn
+from k8slab.support.errors import Fault, InputError, closest, look_up, warn
 from k8slab.support.frozen import frozen
 from k8slab.support.results import Result, aligned
 
@@ -49,16 +49,26 @@ def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listin
     kind = look_up("kind", what.lower(), KINDS)
     wanted = parse_selector(selector)
     items = [item for item in everything(api, kind) if wanted.matches(item.labels)]
-    if selector and not items and any(item.name.startswith(selector) for item in everything(api, kind)):
+    if selector and not items and any(item.namespace == selector for item in everything(api, kind)):
+        hint = f'For a namespace, write namespace="{selector}".'
+        warn(f"the selector {selector!r} is a namespace's name, and matches nothing", hint, left_out=False)
+    elif selector and not items and any(item.name.startswith(selector) for item in everything(api, kind)):
         hint = f'It selects by labels, as in "app=web". For names, write cluster.kubectl("get {what} NAME").'
         warn(f"the selector {selector!r} looks like a name, and matches nothing", hint, left_out=False)
     if namespace is not None:
+        _warn_if_misspelt(namespace, {item.namespace for item in everything(api, kind)})
         items = [item for item in items if item.namespace == namespace]
     items.sort(key=lambda item: item.key)
 
     expected_namespace = namespace or "default"
     shows_namespace = any(item.namespace != expected_namespace for item in items)
     return Listing(tuple(_row(api, item, shows_namespace) for item in items))
+
+
+def _warn_if_misspelt(namespace: str, in_use: set[str]) -> None:
+    meant = closest(namespace, sorted(in_use), cutoff=0.75)
+    if meant is not None and namespace not in in_use:
+        warn(f"there are none in the namespace {namespace!r}", f"Did you mean {meant!r}?", left_out=False)
 
 
 def everything(api: Api, kind: type[T]) -> list[T]:

@@ -14,16 +14,20 @@ from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import about
 from k8slab.objects.usage import Usage
-from k8slab.support.errors import Fault, InputError, look_up
+from k8slab.support.errors import Fault, InputError, look_up, warning_once
 
 NewUsage = Mapping[str, str | float]  # as a person writes it, such as {"memory": "3Gi"}
 
 _KINDS_WITH_PROGRAMS: tuple[type[Object], ...] = (*POD_OR_WORKLOAD, Node)
 
 
+@warning_once()
 def use(components: Components, name: str, container: str | None, amounts: NewUsage) -> None:
     """`container` may also name an emptyDir, whose contents are given as `disk`."""
     target = find(components.api, name, _KINDS_WITH_PROGRAMS, "pod, workload or node")
+    if container is not None and "=" in container:  # no name has that sign, so these are amounts
+        amounts = {**usages.pairs(container), **amounts}
+        container = None
     usages.with_amounts(Usage(), amounts)  # raises for a mistake in the amounts, before anything has changed
     if isinstance(target, Node):
         _use_on_host(components.kubelets.by_name[target.name], amounts)

@@ -11,7 +11,7 @@ from k8slab.cluster.refusals import ServerRefusal
 from k8slab.cluster.status.document import document_of
 from k8slab.kubectl import jsonpath, real
 from k8slab.kubectl.call import Call, Failure, as_refusal
-from k8slab.manifests.documents import Document, split
+from k8slab.manifests.documents import Document, is_text, split
 from k8slab.manifests.read import manifests_in
 from k8slab.objects.meta import Object
 from k8slab.support.errors import InputError, closest, collected
@@ -160,6 +160,8 @@ def _manifests_in_files(call: Call) -> list[Document]:
             raise Failure("k8slab fetches nothing from a network. Download the file first")
         if not name:
             raise Failure("-f needs the name of a file")
+        if is_text(name):
+            raise Failure("-f takes the name of a file, and not its text. In a notebook, start the cell with %%kubectl")
         if name != "-":
             documents += manifests_in(Path(name))
         elif isinstance(call.stdin, str):

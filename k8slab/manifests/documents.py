@@ -39,14 +39,14 @@ def documents(what: str | os.PathLike[str]) -> Iterator[Document]:
         if sys.stdin is None:
             raise InputError(Fault("standard input is closed", "Name a file.", file="<stdin>"))
         yield from split_file(decode(sys.stdin.buffer.read(), "<stdin>"), "<stdin>")
-    elif isinstance(what, str) and _is_text(what):
+    elif isinstance(what, str) and is_text(what):
         text = what.removeprefix("\N{BYTE ORDER MARK}")
         yield from split(text, "<text>")
     else:
         yield from _documents_at(os.path.expanduser(what))
 
 
-def _is_text(what: str) -> bool:
+def is_text(what: str) -> bool:
     """Is this the manifest itself, and not the name of its file?"""
     if not what or "\n" in what:
         return True

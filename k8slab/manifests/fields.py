@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -15,6 +17,7 @@ from k8slab.support.shapes import without_numpy
 
 T = TypeVar("T")
 _NOUNS = {dict: "a map", list: "a list", str: "text", int: "a whole number", bool: "true or false"}
+_LIKE_A_NAME = re.compile(r"[A-Za-z]+([-_./][A-Za-z]+)*")
 
 
 class Fields:
@@ -77,6 +80,9 @@ class Fields:
             if key in part.fields:
                 continue
             hint = _slip_hint(key, part)
+            if not hint and not self.dumped and not _LIKE_A_NAME.fullmatch(key):
+                self._mention_stray(key, is_refused=part.closed)
+                continue
             is_slip = hint != "" or part.closed
             if self.dumped or part.lenient or not is_slip:
                 if self.dumped or not is_slip:
@@ -89,6 +95,16 @@ class Fields:
         if problems:
             raise InputError(*problems)
         return self
+
+    def _mention_stray(self, key: str, is_refused: bool) -> None:
+        """A line that has slipped out of a long value reads as a key. It may be a secret, so it is not repeated."""
+        cause = "one of the keys is no field's name"
+        hint = "If it belongs to the value above it, indent it further."
+        line = self.source.problem(self.place(key), cause).line
+        on_that_line = replace(self.source, find_line=lambda steps: line)
+        if is_refused:
+            raise InputError(on_that_line.problem(self.path, cause, hint))
+        on_that_line.warn(self.path, f"{cause}, and is ignored", hint)
 
     # One value
 

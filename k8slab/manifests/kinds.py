@@ -143,6 +143,8 @@ def _complain_of_no_kind(document: Document) -> None:
         return
     misspelt = None if "kind" in keys else closest("kind", keys)
     hint = f"Did you mean 'kind' for {misspelt!r}?" if misspelt else "A manifest starts with apiVersion and kind."
+    if any(str(key).lower().startswith("error") for key in keys):
+        hint = "It looks like an error that kubectl printed. Mend that first, and save its output again."
     raise InputError(source.problem("", "this has no kind, so it is not a Kubernetes object", hint))
 
 

@@ -10,7 +10,7 @@ from k8slab.manifests import schema
 from k8slab.manifests.conditions import node_troubles
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint
+from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint, warn_of_cpu_as_size
 from k8slab.manifests.usage import annotated_usage, annotations_of, pairs
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
@@ -81,6 +81,7 @@ def _amounts(status: Fields, key: str) -> dict[str, int]:
     for resource, amount in stated.items():
         if not 0 <= amount <= _LARGEST:
             status.child(key).fail(resource, "a node's amount must be between 0 and 32Pi")
+    warn_of_cpu_as_size(status.child(key))
     for resource in SIZES:
         written = status.child(key).data.get(resource)
         if lacks_a_unit(written):

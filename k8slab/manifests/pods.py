@@ -10,7 +10,7 @@ from k8slab.manifests.behaviour import delay, exit_code, listeners
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
 from k8slab.manifests.pod_status import status_fields
-from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint
+from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint, warn_of_cpu_as_size
 from k8slab.manifests.usage import stated_usage
 from k8slab.objects.meta import changed
 from k8slab.objects.placement import Affinity
@@ -165,6 +165,7 @@ def _resources(parent: Fields) -> Resources:
 def _amounts(resources: Fields, side: str) -> Quantities:
     """`memory: 400m` is valid, and less than one byte. It earns a warning, as does `memory: 400`."""
     quantities = resources.quantities(side)
+    warn_of_cpu_as_size(resources.child(side))
     for resource in quantities:
         if resource.startswith(_DEVICE_CLASS):
             resources.child(side).warn(resource, "dynamic resources are not modelled, so this is an extended resource")

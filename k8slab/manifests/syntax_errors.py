@@ -61,7 +61,9 @@ def diagnose(text: str, file: str, error: YamlError) -> Fault:
         if fault is not None:
             return replace(fault, file=file, line=number)
 
-    return _in_the_parsers_words(file, error)
+    fault = _in_the_parsers_words(file, error)
+    last_written = text.rstrip().count("\n") + 1  # a bracket that is never closed is noticed only after that
+    return replace(fault, line=min(fault.line or 1, last_written))
 
 
 def _stray_characters(line: str) -> Fault | None:

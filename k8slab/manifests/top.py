@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from k8slab.manifests.units import lacks_a_unit
-from k8slab.objects.quantity import Quantity
+from k8slab.objects.quantity import Quantity, cpu_slip
 from k8slab.support.errors import Fault, InputError, Source
 
 # What a table does not say is marked with this annotation, and `top_matching.py` settles it by the pods that there are.
@@ -145,6 +146,9 @@ def _amount(row: _TopRow, column: str, file: str) -> str:
         amount = Quantity.parse(text)
     except InputError as error:
         raise InputError(Fault(error.problems[0].cause, file=file, line=row.line)) from None
+    slip = cpu_slip(text) if column == _CPU else None
+    if slip is not None:
+        raise InputError(replace(slip, file=file, line=row.line))
     if column == _MEMORY and lacks_a_unit(text):
         raise InputError(Fault(f"the memory {text} has no unit", _CUT_SHORT, file=file, line=row.line))
     return str(amount)

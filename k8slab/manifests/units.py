@@ -1,8 +1,9 @@
-"""A size with no unit is in bytes, which is seldom what a small number was meant to be."""
+"""Amounts that are valid, and seldom what was meant: a small size with no unit, and CPU with a size's unit."""
 
 from __future__ import annotations
 
-from k8slab.objects.quantity import Mi
+from k8slab.manifests.fields import Fields
+from k8slab.objects.quantity import Mi, cpu_slip
 from k8slab.support.errors import Fault, InputError
 
 SIZES = ("memory", "ephemeral-storage")
@@ -26,3 +27,9 @@ def check_node_memory(written: object) -> None:
     if lacks_a_unit(number):
         hint = f"A bare number is bytes, and m is thousandths. Write {number}Gi or {number}Mi."
         raise InputError(Fault(f"{written} is too little memory for a node", hint))
+
+
+def warn_of_cpu_as_size(amounts: Fields) -> None:
+    slip = cpu_slip(amounts.data.get("cpu"))
+    if slip is not None:
+        amounts.warn("cpu", slip.cause, slip.hint, left_out=False)

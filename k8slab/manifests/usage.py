@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.units import lacks_a_unit, unit_hint
+from k8slab.manifests.units import lacks_a_unit, unit_hint, warn_of_cpu_as_size
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
-from k8slab.objects.quantity import Quantity, amount
+from k8slab.objects.quantity import Quantity, amount, cpu_slip
 from k8slab.objects.usage import NodeTotal, PodMetrics, Usage
 from k8slab.support.errors import Fault, InputError, suggest, warn
 
@@ -33,6 +33,7 @@ def _measured(parent: Fields) -> Usage:
     used = parent.child("usage")
     cpu = used.parsed("cpu", lambda value: _amount("cpu", value))
     memory = used.parsed("memory", lambda value: _amount("memory", value))
+    warn_of_cpu_as_size(used)
     return Usage(cpu=cpu, memory=memory)
 
 
@@ -51,6 +52,9 @@ def with_amounts(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
     numbers = {kind: _amount(kind, value) for kind, value in amounts.items()}
     if lacks_a_unit(amounts.get("memory")):
         warn(f"a usage of memory={amounts['memory']} is next to nothing", unit_hint(amounts["memory"]), left_out=False)
+    slip = cpu_slip(amounts.get("cpu"))
+    if slip is not None:
+        warn(slip.cause, slip.hint, left_out=False)
     return dataclasses.replace(usage, **numbers)
 
 

@@ -176,6 +176,24 @@ def _spelling_hint(text: str) -> str:
     return f"Write {number}{letter}i (powers of 1024) or {number}{decimal_suffix} (powers of 1000)."
 
 
+def cpu_slip(written: object) -> Fault | None:
+    """An amount of CPU such as `500Mi` or `500M` is valid, and is millions of CPUs."""
+    has_unit_of_size = isinstance(written, str) and written.rstrip().endswith((*BINARY, "M", "G", "T"))
+    if not has_unit_of_size:
+        return None
+    size = Quantity.parse(str(written))
+    cause = f"{size} is a size, and as CPU it means {size.value:,} CPUs"
+    return Fault(cause, "Write CPU like 2 or 500m. Have CPU and memory changed places?")
+
+
+def millicores_in(written: str | float | Quantity) -> int:
+    """Refuses that slip. In a manifest it is valid, and only earns a warning."""
+    slip = cpu_slip(written)
+    if slip is not None:
+        raise InputError(slip)
+    return Quantity.parse(written).milli
+
+
 def amount(resource: str, quantity: Quantity) -> int:
     """The integer that the scheduler and the kubelet compute with."""
     return quantity.milli if resource == "cpu" else quantity.value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,9 +17,9 @@ from k8slab.sizing.fleet import host_of_size
 from k8slab.sizing.played import PlayedDay
 from k8slab.sizing.playing import DayPlayer
 from k8slab.sizing.service import MOMENTS_PER_HOUR, Appetite, ServiceUsage, mean, percentile
-from k8slab.sizing.sizes import read_sizes
+from k8slab.sizing.sizes import SizeSettings, read_sizes
 from k8slab.support.arguments import checked
-from k8slab.support.errors import Fault, InputError
+from k8slab.support.errors import Fault, InputError, warn
 from k8slab.support.results import Result, listed
 from k8slab.support.shapes import LowerWord, Wanted, suited
 
@@ -98,6 +98,8 @@ class DayOfUsage(Result):
             >>> k8slab.day_of_usage().requests_at(cpu=90, memory=100)["queue"]
             {'requests': {'cpu': '...m', 'memory': '1515Mi'}}
         """
+        _warn_of_fraction(cpu)
+        _warn_of_fraction(memory)
         settings = {}
         for service in self.services:
             millicores = math.ceil(_level(service.cpu, cpu, "cpu"))
@@ -106,13 +108,13 @@ class DayOfUsage(Result):
         return settings
 
     @checked
-    def play(self, *settings: str | Mapping[str, Any]) -> PlayedDay:
+    def play(self, *settings: SizeSettings) -> PlayedDay:
         """Play the day with some requests and limits, on as many nodes as the requests need.
 
         Args:
-            *settings: YAML text or dicts. Under a service's name go its `requests` and `limits`, and perhaps an
-                `autoscaler` with `minReplicas`, `maxReplicas` and `averageUtilization`. A later number replaces an
-                earlier one.
+            *settings: YAML text, open files or dicts. Under a service's name go its `requests` and `limits`, and
+                perhaps an `autoscaler` with `minReplicas`, `maxReplicas` and `averageUtilization`. A later number
+                replaces an earlier one.
 
         Returns:
             The `node_hours` paid for, the `kills`, the `evictions`, and how much of each service's work `waited`.
@@ -129,7 +131,7 @@ class DayOfUsage(Result):
         return DayPlayer(self.services, sizes, self.host).play(self.label)
 
     @checked
-    def challenge(self, *settings: str | Mapping[str, Any]) -> Judgement:
+    def challenge(self, *settings: SizeSettings) -> Judgement:
         """Judge some settings on a second made-up day, which is up to 10% busier and is never shown.
 
         To win: at most 5 nodes, no kill, no eviction, and at most 0.5% of each service's work waits. Each memory
@@ -159,3 +161,9 @@ def _level(appetite: Appetite, which: float | str, resource: str) -> float:
     if isinstance(which, str) or not 0 <= which <= 100:
         raise InputError(Fault(f"{which!r} is no percentile", f"Give {_PERCENTILE}.", resource))
     return percentile(appetite.undisturbed, float(which))
+
+
+def _warn_of_fraction(which: float | str) -> None:
+    if not isinstance(which, str) and 0 < which < 1:
+        hint = f"Percentiles go from 0 to 100. Did you mean {100 * which:g}?"
+        warn(f"the percentile {which:g} is next to the lowest usage", hint, left_out=False)

@@ -13,10 +13,10 @@ import pandas as pd
 
 from k8slab.manifests.read import as_upload
 from k8slab.objects.host import Host
-from k8slab.objects.quantity import Mi, Quantity, about
+from k8slab.objects.quantity import Mi, Quantity, about, millicores_in
 from k8slab.sizing.service import MOMENT_MINUTES, MOMENTS_PER_DAY, ServiceUsage, by_clock_alone
 from k8slab.sizing.sizes import MOST_REPLICAS
-from k8slab.support.errors import Fault, InputError, warn
+from k8slab.support.errors import Fault, InputError, closest, warn
 from k8slab.support.results import counted, listed, printable
 from k8slab.support.shapes import described
 
@@ -71,6 +71,10 @@ class UsageCells:
             found = printable(listed(text.columns))[:100]
             raise InputError(Fault(f"no column is called {missing[0]}; there are {found}", _HEADING, file=file))
 
+        misspelt = None if "replicas" in text else closest("replicas", text.columns, cutoff=0.8)
+        if misspelt:
+            raise InputError(Fault(f"there is a column {printable(misspelt)!r}", "Did you mean replicas?", file=file))
+
         self.table = pd.DataFrame({name: text[name].str.strip() for name in (*COLUMNS, "replicas") if name in text})
         self.table = self.table[(self.table != "").any(axis="columns")]
         if self.table.empty:
@@ -116,6 +120,8 @@ def _cells_of(usage: object) -> UsageCells:
 
 
 def _cells_in(content: bytes, path: str) -> UsageCells:
+    if not content.strip():
+        raise InputError(Fault("this file is empty", _HEADING, file=path))
     try:
         file = io.StringIO(content.decode("utf-8-sig"), newline="")
         table = pd.read_csv(file, sep=None, engine="python", dtype=str, na_filter=False, skip_blank_lines=False)
@@ -123,6 +129,9 @@ def _cells_in(content: bytes, path: str) -> UsageCells:
         raise InputError(Fault("it is not UTF-8 text", "Save it as CSV UTF-8.", file=path)) from None
     except (ValueError, csv.Error) as error:
         raise InputError(Fault(f"cannot read it as CSV: {error}", _HEADING, file=path)) from None
+    if not isinstance(table.index, pd.RangeIndex):  # pandas has taken the spare cells for the rows' names
+        hint = "Write 0.5 and not 0,5, and end no row with a comma."
+        raise InputError(Fault("this row has more cells than the heading", hint, file=path, line=2))
     return UsageCells(table, path)
 
 
@@ -141,7 +150,7 @@ def _times(cells: UsageCells) -> pd.Series:
 
 
 def _millicores(text: str, host: Host) -> int:
-    millicores = Quantity.parse(text).milli
+    millicores = millicores_in(text)
     capacity = host.node.capacity["cpu"]
     if millicores < 0:
         raise InputError(f"{text} is below zero")

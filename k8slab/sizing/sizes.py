@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import yaml
+from pathlib import Path
+from typing import Annotated, Any
 
 from k8slab.admission.policies import Policies
 from k8slab.admission.stages import admit
 from k8slab.manifests import pods
+from k8slab.manifests.documents import decode, read_text, split
 from k8slab.manifests.fields import Fields
+from k8slab.manifests.read import as_upload
+from k8slab.manifests.usage import pairs
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Amounts, amounts
 from k8slab.sizing.autoscaler import Autoscaler
 from k8slab.support.errors import Fault, InputError, Source, suggest
+from k8slab.support.shapes import Wanted, suited
 
-SizeSettings = str | Mapping[str, Any]  # YAML text, or the same as a dict
 CONTAINER = "app"
 MOST_REPLICAS = 100
 _KEYS = {
@@ -26,6 +28,18 @@ _KEYS = {
     "autoscaler": ("minReplicas", "maxReplicas", "averageUtilization"),
 }
 _EXAMPLE = "Write, for example, `web: {requests: {cpu: 500m, memory: 1Gi}}`."
+
+
+def _text_or_dict(given: object) -> object:
+    if isinstance(given, Path):
+        return read_text(given)
+    if hasattr(given, "readline"):
+        ((name, content),) = as_upload(given).items()
+        return decode(content, name)
+    return suited(given, str | Mapping[str, Any])
+
+
+SizeSettings = Annotated[str | Mapping[str, Any], Wanted("YAML text, an open file or a dict", _text_or_dict)]
 
 
 @dataclass(frozen=True)
@@ -41,29 +55,28 @@ class Size:
 def read_sizes(layers: Sequence[SizeSettings], names: Collection[str]) -> dict[str, Size]:
     """A later layer replaces an earlier one, number by number. A service that none mentions requests nothing."""
     merged: dict[str, dict[str, dict[str, Any]]] = {name: {part: {} for part in _KEYS} for name in names}
-    for layer in layers:
-        for name, parts in _checked(_parsed(layer), names, "settings").items():
+    for layer in _maps_in(layers):
+        for name, parts in _checked(layer, names, "settings").items():
             for part, numbers in _checked(parts, _KEYS, name).items():
                 merged[name][part].update(_checked(numbers, _KEYS[part], f"{name}.{part}"))
     return {name: _size(name, parts) for name, parts in merged.items()}
 
 
-def _parsed(layer: SizeSettings) -> object:
-    if not isinstance(layer, str):
-        return layer
-    try:
-        return yaml.safe_load(layer)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line + 1 if mark else None
-        cause = f"this is not YAML: {getattr(error, 'problem', error)}"
-        raise InputError(Fault(cause, _EXAMPLE, file="settings", line=line)) from None
+def _maps_in(layers: Sequence[SizeSettings]) -> Iterator[object]:
+    """Text is read as a manifest's is, so a key that is given twice earns a warning."""
+    for layer in layers:
+        if isinstance(layer, str):
+            yield from (document.data for document in split(layer, "settings"))
+        else:
+            yield layer
 
 
 def _checked(value: object, known: Collection[str], place: str) -> Mapping[str, Any]:
     """A map that has only known keys."""
     if value is None:
         return {}
+    if isinstance(value, str) and "=" in value:
+        value = pairs(value)
     if not isinstance(value, Mapping):
         raise InputError(Fault(f"expected a map, and found {value!r:.40}", _EXAMPLE, place))
     for key in value:

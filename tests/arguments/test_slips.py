@@ -194,6 +194,10 @@ def test_a_cluster_with_no_nodes_says_so():
         ('k8slab.explore(lambda size="c": size, size=["a", "b"])', "the view's default for size is not in its menu"),
         ("k8slab.Dice(1).pick([])", "there is nothing to choose from"),
         ("k8slab.Dice(1).between(0.5, 2)", "low cannot be 0.5. Give a whole number."),
+        ('k8slab.throttling("500Mi")', "500Mi is a size"),
+        ('k8slab.load("NAME CPU(cores) MEMORY(bytes)\\nweb 500Mi 200m")', "<text>:2: 500Mi is a size"),
+        ('k8slab.load("error: Metrics API not available")', "an error that kubectl printed"),
+        ('cluster.nodes["node-1"].cpu()["web/web"]', 'cluster.use(POD, cpu="1")'),
         ('cluster.scale("web", True)', "scale(): replicas cannot be True. Give a whole number."),
         ('cluster.scale("web")', "missing a required argument: 'replicas'. It takes (name, replicas)."),
         ('cluster.drain("node-1", lost="no")', "Give True or False."),
@@ -250,3 +254,31 @@ def test_a_public_function_is_checked_as_a_view_too():
     widget = k8slab.explore(k8slab.throttling, limit=["500m"], threads=[1, "many"])
     widget.controls["threads"].value = "many"
     assert "a whole number" in widget.text
+
+
+@pytest.mark.parametrize(
+    ("slip", "sentence"),
+    [
+        ('k8slab.pod("a", requests={"cpu": "500M"})', "requests.cpu: 500M is a size"),
+        ('k8slab.load(nodes="1x16Gi:4Gi")', "capacity.cpu: 16Gi is a size"),
+        ('cluster.use("web", cpu="500Mi")', "500Mi is a size, and as CPU it means 524,288,000 CPUs"),
+        ('cluster.get("pods", namespace="shpo")', "Did you mean 'shop'?"),
+        ('cluster.get("pods", "shop")', 'write namespace="shop"'),
+    ],
+)
+def test_a_valid_slip_earns_one_warning(cluster, said, slip, sentence):
+    exec(slip)
+    assert len(said) == 1
+    assert sentence in said[0]
+
+
+def test_amounts_in_place_of_a_container(cluster):
+    cluster.use("web", "cpu=700m")
+    assert cluster.nodes[cluster.pod("web").node_name].cpu()["web/web"].wants == 700
+
+
+def test_a_file_in_place_of_a_name(run, tmp_path, capsys):
+    (tmp_path / "m.yaml").write_text(MANIFEST)
+    with pytest.raises(SystemExit, match="2"):
+        run("why", tmp_path / "m.yaml", "one")
+    assert "k8slab why NAME FILE" in capsys.readouterr().err

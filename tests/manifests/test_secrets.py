@@ -147,3 +147,18 @@ def test_the_report_of_a_folder_repeats_no_secret(run, tmp_path):
     status, out, err = run("report", tmp_path, "--nodes", "1x4:8Gi", "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert (status, "2.yaml" in page, MARKER in out + err + page) == (0, True, False)
+
+
+@pytest.mark.parametrize("indentation", ["", "  ", "    ", "      "])
+@pytest.mark.parametrize("line", [f"postgres://admin:{MARKER}@db:", f"{MARKER}2: x"])
+def test_a_line_that_slips_out_of_a_long_value_is_not_repeated(indentation, line):
+    text = POD.replace("    image: app:1\n", "").replace("- name: app\n", "- name: app\n    image: app:1\n")
+    said = messages_about(f"{text}    - name: URL\n      value: |\n{indentation}{line}\n", "a.yaml")
+    assert "a.yaml:" in said
+    assert MARKER not in said
+
+
+def test_a_manifest_that_is_given_for_a_files_name_is_not_repeated():
+    said = k8slab.load(nodes=1).kubectl(["apply", "-f", SECRET])
+    assert "-f takes the name of a file" in str(said)
+    assert MARKER not in str(said)

@@ -80,7 +80,10 @@ def test_changing_replicas_keep_the_total_work():
         ("09:05", "09:00", "usage.csv:3: time: this service has a row for this time already"),
         ("03-02 09:10", "04-02 09:10", "usage.csv:4: time: this is 31 days after"),
         (CSV, "time,service,cpu,memory\n", "there are no rows"),
-        (CSV, "", "cannot read it as CSV"),
+        (CSV, "", "usage.csv: this file is empty"),
+        (CSV, "time,service,cpu,memory\n2026-03-02 09:00,api,0,5,1Gi\n", "usage.csv:2: this row has more cells"),
+        (CSV, "time,service,cpu,memory,replica\n2026-03-02 09:00,api,1,1Gi,9\n", "Did you mean replicas"),
+        ("750m", "750Mi", "usage.csv:3: cpu: 750Mi is a size"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(from_file, old, new, message):

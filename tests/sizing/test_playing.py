@@ -1,6 +1,7 @@
 """A played day against a living cluster, and against sums that can be done by hand."""
 
 import hashlib
+import io
 
 import pytest
 
@@ -11,7 +12,8 @@ from k8slab.sizing.autoscaler import Autoscaler, replicas_wanted
 from k8slab.sizing.fleet import KUBELET
 from k8slab.sizing.moment import AT_ITS_LIMIT, EVICTED, ON_A_FULL_NODE, NodeRules
 from k8slab.sizing.playing import DayPlayer
-from k8slab.sizing.sizes import read_sizes
+from k8slab.sizing.sizes import SizeSettings, read_sizes
+from k8slab.support.shapes import suited
 
 pytestmark = pytest.mark.usefixtures("said")
 DAY = k8slab.day_of_usage()
@@ -158,3 +160,21 @@ def test_bad_settings_are_named(settings, message):
 def test_a_bad_percentile_is_named(percentile):
     with pytest.raises(k8slab.InputError, match=r"memory.* Give a number from 0 to 100"):
         DAY.requests_at(50, percentile)
+
+
+def test_settings_in_every_form_are_the_same(tmp_path):
+    text = "web: {requests: {cpu: 3}}"
+    (tmp_path / "s.yaml").write_text(text)
+    forms = [text, io.StringIO(text), tmp_path / "s.yaml", {"web": {"requests": "cpu=3"}}]
+    assert [read_sizes([suited(form, SizeSettings)], ["web"])["web"].requests["cpu"] for form in forms] == [3000] * 4
+
+
+def test_a_service_that_is_given_twice_earns_a_warning(said):
+    read_sizes(["web: {requests: {cpu: 3}}\nweb: {limits: {memory: 2Gi}}"], ["web"])
+    assert said == ["warning: settings:2: the key 'web' is given twice, and the last one wins."]
+
+
+def test_a_fraction_for_a_percentile_earns_a_warning(said):
+    DAY.requests_at(0.9, 100)
+    assert len(said) == 1
+    assert "Did you mean 90?" in said[0]

@@ -10,7 +10,7 @@ from k8slab.core.cgroups.cpu_manager import CpuMap
 from k8slab.core.cgroups.tree import Cgroup, CgroupTree
 from k8slab.objects.parameters import Title
 from k8slab.support.arguments import checked
-from k8slab.support.errors import entry
+from k8slab.support.errors import Fault, UnknownKey, entry
 from k8slab.support.frozen import frozen
 from k8slab.support.results import Result
 
@@ -156,7 +156,9 @@ class CpuShares(Result):
             >>> k8slab.load(k8slab.node("a"), web).nodes["a"].cpu()["web/web"].gets
             500.0
         """
-        return entry("share of CPU for", name, self.shares)
+        if not self.shares:
+            raise UnknownKey(Fault("no container here wants any CPU", 'Say that one does: cluster.use(POD, cpu="1").'))
+        return entry("container here that wants CPU and is named", name, self.shares)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.shares)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from k8slab.core.cgroups.formulas import quota
 from k8slab.objects.duration import seconds
 from k8slab.objects.parameters import ShortTime
-from k8slab.objects.quantity import AmountText, Quantity
+from k8slab.objects.quantity import AmountText, millicores_in
 from k8slab.support.arguments import checked
 from k8slab.support.errors import InputError
 from k8slab.support.frozen import frozen
@@ -105,7 +105,7 @@ def throttling(
         >>> print(k8slab.throttling("500m", threads=8, work="20ms"))
         With a limit of 500m, 8 threads of 20 ms take 301.25 ms. They are throttled in 3 periods, and need only 20 ms.
     """
-    millicores = Quantity.parse(limit).milli if limit else 0
+    millicores = millicores_in(limit) if limit else 0
     work_per_thread = seconds(work) * 1000
     length = seconds(period) * 1000
     side_by_side = min(threads, cores)
