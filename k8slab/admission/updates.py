@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -137,6 +137,8 @@ def resized_pod(old: Pod, wanted: Pod, policies: Policies) -> Pod:
         if policies.release.resizes_more:
             refusal = "k8slab does not model the resize of a pod with pod-level resources"
         _refuse(wanted, [Violation("spec", refusal)])
+    _refuse(wanted, _other_containers("containers", old.containers, wanted.containers))
+    _refuse(wanted, _other_containers("initContainers", old.init_containers, wanted.init_containers))
     wanted = defaults(wanted, policies)
     pod = changed(with_sizes(old, sizes_of(wanted)), pending_resize=old.pending_resize)
     _refuse(wanted, _changed_resize_policies(old, wanted))
@@ -157,6 +159,18 @@ def check_resize_fits(pod: Pod, node: Node) -> None:
     ]
     if shortages:
         raise Refused(FORBIDDEN, Fault(f"node didn't have enough allocatable resources: {'; '.join(shortages)}"))
+
+
+def _other_containers(field: str, old: Sequence[Container], wanted: Sequence[Container]) -> Iterator[Violation]:
+    """A patch that misspells a container's name adds one."""
+    hint = f"The pod has: {', '.join(container.name for container in old) or 'none'}."
+    if len(old) != len(wanted):
+        yield Violation(f"spec.{field}", f"Forbidden: {field} may not be added or removed on resize", hint)
+        return
+    for index, (before, after) in enumerate(zip(old, wanted, strict=True)):
+        if before.name != after.name:
+            cause = f"Forbidden: {field} may not be renamed or reordered on resize"
+            yield Violation(f"spec.{field}[{index}].name", cause, hint)
 
 
 def _changed_resize_policies(old: Pod, wanted: Pod) -> Iterator[Violation]:

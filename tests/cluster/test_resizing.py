@@ -120,3 +120,24 @@ def test_in_1_37_the_api_server_refuses_what_no_kubelet_could_give():
     answer = resize(cluster, "web", requests={"cpu": "5"})
     assert answer.exit == 1
     assert "(Forbidden)" in answer.output and "cpu, requested: 5000, allocatable: 4000" in answer.output
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "names", "refusal"),
+    [
+        ("strategic", "containers", "x", "spec.containers: Forbidden: containers may not be added or removed"),
+        ("merge", "containers", "a", "spec.containers: Forbidden: containers may not be added or removed"),
+        ("merge", "containers", "ax", "spec.containers[1].name: Forbidden: containers may not be renamed or reordered"),
+        ("strategic", "containers", "ba", "spec.containers[0].name: Forbidden: containers may not be renamed"),
+        ("strategic", "initContainers", "x", "spec.initContainers: Forbidden: initContainers may not be added"),
+    ],
+)
+def test_a_resize_keeps_the_containers(kind, field, names, refusal):
+    """The refusals are those of a real 1.34.3 API server."""
+
+    def containers(names):
+        return [{"name": name, "image": "app:1", "resources": {"requests": {"cpu": "1"}}} for name in names]
+
+    cluster = on_one_node(k8slab.pod("web", containers=containers("ab")))
+    patch = json.dumps({"spec": {field: containers(names)}})
+    assert refusal in str(cluster.kubectl(["patch", "pod", "web", "--subresource=resize", "--type", kind, "-p", patch]))
