@@ -52,6 +52,8 @@ def _text(answer: object) -> str:
         answer = answer[0]
     is_collection = isinstance(answer, list | tuple | set | dict | bytes)
     is_huge = isinstance(answer, int) and answer.bit_length() > _MOST_BITS
+    if isinstance(answer, tuple) and answer and all(type(part) is int for part in answer):
+        raise InputError(Fault("expected one value", "To Python, 1,024 is two numbers. Write 1024."))
     if is_collection or is_huge:
         raise InputError("expected one value")
     text = unicodedata.normalize("NFKC", str(answer))  # an East Asian keyboard gives full-width commas and digits

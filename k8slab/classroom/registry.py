@@ -181,9 +181,9 @@ class Choice:
 
 
 def choose(chapters: str, listed: str) -> Choice:
-    """From `3,10` and `03-class=2,10-order`."""
-    by_chapter = [list(recipes(chapter)) for chapter in chapters.replace(",", " ").split()]
-    by_id = {}
+    """From `3-5,10` and `03-class=2,10-order`."""
+    by_chapter = [list(recipes(chapter)) for chapter in _chapters_in(chapters)]
+    by_id: dict[str, float] = {}
     for entry in listed.replace(",", " ").split():
         id, _, worth = entry.replace(":", "=").partition("=")
         if not worth:
@@ -191,7 +191,20 @@ def choose(chapters: str, listed: str) -> Choice:
         if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", worth):
             raise InputError(Fault(f"cannot read the points in {entry!r}", "Write it like 03-class=2."))
         recipe = look_up("exercise", id, recipes())
-        by_id[recipe.id] = float(worth)
+        if by_id.setdefault(recipe.id, float(worth)) != float(worth):
+            raise InputError(Fault(f"{recipe.id} is listed twice, with different points", "List it once."))
     if not by_chapter and not by_id:
         raise InputError(Fault("no exercise is chosen", "Give --chapters 3,10 or --exercises 03-class=2."))
     return Choice(by_chapter, by_id)
+
+
+def _chapters_in(text: str) -> list[int | str]:
+    chapters: list[int | str] = []
+    for word in text.replace(",", " ").split():
+        span = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", word)
+        if span is None:
+            chapters.append(word)
+        else:
+            first, last = sorted(map(int, span.groups()))
+            chapters += range(first, last + 1)
+    return chapters

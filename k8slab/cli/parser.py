@@ -163,8 +163,12 @@ def _report(command: ArgumentParser) -> None:
 
 def _assign(command: ArgumentParser) -> None:
     command.add_argument("roster", metavar="ROSTER.csv")
-    command.add_argument("--chapters", default="", metavar="3,10", help="every exercise of these chapters")
-    command.add_argument("--exercises", default="", metavar="ID[=POINTS],...", help="such as 03-class=2,10-order")
+    command.add_argument(
+        "--chapters", action="append", default=[], metavar="3-5,10", help="every exercise of these chapters"
+    )
+    command.add_argument(
+        "--exercises", action="append", default=[], metavar="ID[=POINTS],...", help="such as 03-class=2,10-order"
+    )
     command.add_argument("--plugin", action="append", default=[], metavar="FILE.py", help="exercises of your own")
     command.add_argument("--out", required=True, metavar="DIR")
     command.add_argument("--title", default="", help="its name on the course platform (default: that of DIR)")

@@ -26,7 +26,7 @@ def assign(options: Namespace) -> None:
 
     for plugin in options.plugin:
         registry.load_plugin(Path(plugin))
-    choice = registry.choose(options.chapters, options.exercises)
+    choice = registry.choose(",".join(options.chapters), ",".join(options.exercises))
     roster = read_roster(Path(options.roster), options.id_column, options.name_column, options.encoding)
     print(printable("\n".join(_how_it_was_read(roster))))
     out = Path(options.out)

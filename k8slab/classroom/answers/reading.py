@@ -16,7 +16,7 @@ from k8slab.classroom.answers.values import value_of
 from k8slab.classroom.manifest_text import fields, refuse_slips
 from k8slab.classroom.on_call.answer import BLANK_ANSWER, read_response
 from k8slab.classroom.problem import Explain, Fix, Implement, Incident, Predict, Problem
-from k8slab.support.errors import InputError, look_up
+from k8slab.support.errors import InputError, closest, look_up
 from k8slab.support.results import counted
 
 # A bare number in these ranges is far more likely to lack its unit than to mean what it says.
@@ -121,9 +121,22 @@ def answer_at(mention: Mention, code: Code, question: Question) -> Any:
     """A value, or a `Program`. None stands for an answer that is still as it was handed out."""
     if question.form == "function":
         return _program(mention, code)
+    _refuse_misspelt_name(mention, code)
     value = value_of(mention.expression, code, mention.place)
     untouched = isinstance(value, str) and fingerprint(value) == question.given
     return None if untouched or forms.blank(value) else value
+
+
+def _refuse_misspelt_name(mention: Mention, code: Code) -> None:
+    """After `anwser = 21`, the name `answer` would still hold what an earlier exercise has put in it."""
+    places = code.places_in[mention.cell]
+    checks_answer = isinstance(mention.expression, ast.Name) and mention.expression.id == "answer"
+    if not checks_answer or any(place in places for place in code.changes("answer")):
+        return
+    for place in places:
+        match code.statements[place]:
+            case ast.Assign(targets=[ast.Name(id=name)]) if closest(name, ["answer"], cutoff=0.8):
+                raise InputError(f"the cell sets `{name}`. Write `answer = ...`")
 
 
 def _program(mention: Mention, code: Code) -> Program | None:
