@@ -118,7 +118,11 @@ class Scheduler:
                     continue
                 pod = self.api.pods.get(self._queue.pop())
                 if pod is not None and not pod.node_name and not pod.terminating:
-                    self._attempt(pod)
+                    try:
+                        self._attempt(pod)
+                    except Exception:  # a reader's plugin has failed. When they have mended it, the pod is tried again
+                        self._queue.push(pod)
+                        raise
                 progress.step()
 
     def _passes_over_row(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from k8slab.manifests import nodes, pods
 from k8slab.manifests.fields import Fields
-from k8slab.manifests.schema import CONTAINER, POD_SPEC
+from k8slab.manifests.schema import CONTAINER, METADATA, POD_SPEC
 from k8slab.manifests.units import check_node_memory
 from k8slab.objects.meta import changed
 from k8slab.objects.node import HOSTNAME, OLD_ZONE, ZONE, Node, Taint
@@ -185,6 +185,8 @@ def _refuse_slips(spec: Mapping[str, Any]) -> None:
             raise BadCall(Fault(cause, f"Did you mean {meant}=?"))
         if keyword in CONTAINER.fields:
             raise BadCall(Fault(cause, "It is a field of a container, so give the whole of containers=[{...}]."))
+        if keyword in METADATA.fields:
+            raise BadCall(Fault(cause, "It is a field of the metadata, so write the pod as a manifest."))
 
 
 def _as_dict(optional: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from k8slab.manifests.fields import Fields
 from k8slab.manifests.kubelet import kubelet_config
 from k8slab.manifests.usage import pairs
 from k8slab.objects.kubelet_config import KubeletConfig
-from k8slab.support.errors import Fault, InputError, Source, closest
+from k8slab.support.errors import Fault, InputError, Source, closest, warning_once
 
 _PLACE = "kubelet flags"  # a message gives it in place of a file
 _SOURCE = Source(_PLACE).about("KubeletConfiguration", "")
@@ -83,6 +83,7 @@ FLAGS: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 
 
+@warning_once()
 def with_flags(base: KubeletConfig, text: str) -> KubeletConfig:
     """A flag replaces the whole of its field in the configuration file. Repeated map flags add up."""
     fields: dict[str, Any] = {}

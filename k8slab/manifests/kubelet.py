@@ -8,7 +8,7 @@ from typing import Any
 
 from k8slab.manifests import settings
 from k8slab.manifests.fields import Fields
-from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint
+from k8slab.manifests.units import SIZES, is_next_to_nothing, unit_hint
 from k8slab.objects.cpuset import parse_cpus
 from k8slab.objects.kubelet_config import SIGNALS, KubeletConfig, Threshold
 from k8slab.objects.meta import Object
@@ -103,7 +103,7 @@ def _reserved(top: Fields, key: str) -> dict[str, int]:
         if amount < 0:
             top.child(key).fail(resource, "a reservation cannot be negative")
         written = top.child(key).data[resource]
-        if resource in SIZES and lacks_a_unit(written):
+        if resource in SIZES and is_next_to_nothing(written):
             top.child(key).warn(resource, f"{written} reserves next to nothing", unit_hint(written), left_out=False)
     return reserved
 
@@ -144,6 +144,10 @@ def _by_signal(top: Fields, key: str) -> Fields:
 def _levels(top: Fields, key: str) -> dict[str, Threshold]:
     """An amount or a percentage for each signal."""
     fields = _by_signal(top, key)
+    for signal, written in fields.data.items():
+        counts_bytes = signal in SIGNALS and signal.endswith(".available") and signal != "pid.available"
+        if counts_bytes and is_next_to_nothing(written):
+            fields.warn(signal, f"{written} is next to no bytes", f"{unit_hint(written)} Or add a %.", left_out=False)
     return {signal: fields.parsed(signal, Threshold.parse) for signal in fields.data if signal in SIGNALS}
 
 

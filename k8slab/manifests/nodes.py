@@ -10,7 +10,7 @@ from k8slab.manifests import schema
 from k8slab.manifests.conditions import node_troubles
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.units import SIZES, lacks_a_unit, unit_hint, warn_of_cpu_as_size
+from k8slab.manifests.units import SIZES, is_next_to_nothing, unit_hint, warn_of_cpu_as_size
 from k8slab.manifests.usage import annotated_usage, annotations_of, pairs
 from k8slab.objects.machine import Machine, Topology
 from k8slab.objects.node import Node, Taint
@@ -84,7 +84,7 @@ def _amounts(status: Fields, key: str) -> dict[str, int]:
     warn_of_cpu_as_size(status.child(key))
     for resource in SIZES:
         written = status.child(key).data.get(resource)
-        if lacks_a_unit(written):
+        if is_next_to_nothing(written):
             cause = f"{written} is next to no {resource} for a node"
             status.child(key).warn(resource, cause, unit_hint(written), left_out=False)
     return stated

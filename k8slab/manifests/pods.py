@@ -177,8 +177,7 @@ def _amounts(resources: Fields, side: str) -> Quantities:
         text = str(written.data[resource])
         if text.endswith("m"):
             size = quantities[resource].nanos / NANO
-            hint = f"Lower-case m means thousandths. Did you mean {text.removesuffix('m')}Mi?"
-            written.warn(resource, f"{text} is {size:g} bytes", hint, left_out=False)
+            written.warn(resource, f"{text} is {size:g} bytes", unit_hint(text), left_out=False)
         elif lacks_a_unit(text) and not resources.dumped:
             written.warn(resource, f"{text} is next to no {resource}", unit_hint(text), left_out=False)
     return quantities

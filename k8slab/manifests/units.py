@@ -17,14 +17,25 @@ def lacks_a_unit(written: object) -> bool:
         return False
 
 
+def is_in_thousandths(written: object) -> bool:
+    """`500m`, which as a size is half a byte."""
+    return str(written).endswith("m") and lacks_a_unit(str(written).removesuffix("m"))
+
+
+def is_next_to_nothing(written: object) -> bool:
+    return lacks_a_unit(written) or is_in_thousandths(written)
+
+
 def unit_hint(written: object) -> str:
+    if str(written).endswith("m"):
+        return f"Lower-case m means thousandths. Did you mean {str(written).removesuffix('m')}Mi?"
     return f"A bare number is bytes. Did you mean {written}Mi or {written}Gi?"
 
 
 def check_node_memory(written: object) -> None:
     """For `memory=` and `--nodes`. In a manifest or in `capacity=`, such a size is valid, and only earns a warning."""
     number = str(written).removesuffix("m")  # thousandths of a byte
-    if lacks_a_unit(number):
+    if is_next_to_nothing(written):
         hint = f"A bare number is bytes, and m is thousandths. Write {number}Gi or {number}Mi."
         raise InputError(Fault(f"{written} is too little memory for a node", hint))
 

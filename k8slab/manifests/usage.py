@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.units import lacks_a_unit, unit_hint, warn_of_cpu_as_size
+from k8slab.manifests.units import is_in_thousandths, is_next_to_nothing, unit_hint, warn_of_cpu_as_size
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity, amount, cpu_slip
@@ -50,8 +50,10 @@ def with_amounts(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
         if kind not in KINDS_OF_USAGE:
             raise InputError(Fault(f"{kind!r} is no kind of usage", suggest(kind, KINDS_OF_USAGE)))
     numbers = {kind: _amount(kind, value) for kind, value in amounts.items()}
-    if lacks_a_unit(amounts.get("memory")):
-        warn(f"a usage of memory={amounts['memory']} is next to nothing", unit_hint(amounts["memory"]), left_out=False)
+    for kind, written in amounts.items():
+        is_a_slip = is_next_to_nothing(written) if kind == "memory" else kind != "cpu" and is_in_thousandths(written)
+        if is_a_slip:
+            warn(f"a usage of {kind}={written} is next to nothing", unit_hint(written), left_out=False)
     slip = cpu_slip(amounts.get("cpu"))
     if slip is not None:
         warn(slip.cause, slip.hint, left_out=False)

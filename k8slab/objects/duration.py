@@ -25,7 +25,7 @@ def seconds(duration: str | float) -> float:
 
 
 def _not_a_duration(written: object) -> InputError:
-    return InputError(Fault(f"{written!r} is not a duration", "Write it like 30s, 5m or 1h30m."))
+    return InputError(Fault(f"{written!r} is not a duration", "Write it like 100ms, 30s, 5m or 1h30m."))
 
 
 def clock(time: float) -> str:

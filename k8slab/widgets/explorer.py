@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets
 
 from k8slab.support.arguments import call_for_reader, checked
-from k8slab.support.errors import BadCall, Fault, InputError, collected
+from k8slab.support.errors import BadCall, Fault, InputError, collected, look_up
 from k8slab.widgets.controls import control, value_of
 from k8slab.widgets.layout import lay_out
 from k8slab.widgets.pane import Pane
@@ -88,6 +88,7 @@ class Explorer:
 
     def press(self, name: str, _: object = None) -> None:
         """As a click on that button does."""
+        look_up("button", name, self.buttons)
         if name == RESET:
             self._reset()
         else:

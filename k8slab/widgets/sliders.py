@@ -15,7 +15,7 @@ import ipywidgets
 
 from k8slab.objects.duration import clock, seconds
 from k8slab.objects.quantity import NANO, Quantity
-from k8slab.support.errors import Fault, InputError
+from k8slab.support.errors import Fault, InputError, warn
 
 MOST_STOPS = 2000  # the browser is sent each stop of a slider with units
 _MILLI = NANO // 1000
@@ -93,6 +93,9 @@ def _check(low: float, high: float, step: float) -> None:
         raise InputError(Fault("its low end is above its high end", "Write (low, high, step)."))
     if step <= 0:
         raise InputError(Fault("its step must be above zero", "Write (low, high, step)."))
+    if step > high > low > 0:
+        hint = "A tuple is (low, high, step). For a menu of three, write a list, in square brackets."
+        warn("a slider's step is larger than its high end", hint, left_out=False)
 
 
 def _decimals_of(number: float) -> int:

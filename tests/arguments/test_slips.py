@@ -14,9 +14,11 @@ from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.event_words import EVENT_WORDS
 from k8slab.conformance import predict  # noqa: F401 (a slip calls it)
 from k8slab.support import files
+from tests.cluster.builders import deployment, pod  # noqa: F401 (a slip calls it)
 
 WEB = k8slab.pod("web", requests={"cpu": "500m"}, labels={"app": "web"})
 MANIFEST = "kind: Pod\napiVersion: v1\nmetadata: {name: one}\nspec: {containers: [{name: a, image: a}]}\n"
+ANNOTATED_OUTSIDE = deployment(1, "api") | {"metadata": {"name": "api", "annotations": {"k8slab/startup": "5s"}}}
 
 
 @pytest.fixture
@@ -198,6 +200,9 @@ def test_a_cluster_with_no_nodes_says_so():
         ('k8slab.load("NAME CPU(cores) MEMORY(bytes)\\nweb 500Mi 200m")', "<text>:2: 500Mi is a size"),
         ('k8slab.load("error: Metrics API not available")', "an error that kubectl printed"),
         ('cluster.nodes["node-1"].cpu()["web/web"]', 'cluster.use(POD, cpu="1")'),
+        ('k8slab.explore(lambda pressed: 1, buttons=["go"]).press("Go")', "Did you mean 'go'?"),
+        ('k8slab.throttling("500m", work="20m")', "A time in m is minutes"),
+        ('k8slab.pod("a", annotations={})', "write the pod as a manifest"),
         ('cluster.scale("web", True)', "scale(): replicas cannot be True. Give a whole number."),
         ('cluster.scale("web")', "missing a required argument: 'replicas'. It takes (name, replicas)."),
         ('cluster.drain("node-1", lost="no")', "Give True or False."),
@@ -263,6 +268,15 @@ def test_a_public_function_is_checked_as_a_view_too():
         ('k8slab.load(nodes="1x16Gi:4Gi")', "capacity.cpu: 16Gi is a size"),
         ('cluster.use("web", cpu="500Mi")', "500Mi is a size, and as CPU it means 524,288,000 CPUs"),
         ('cluster.get("pods", namespace="shpo")', "Did you mean 'shop'?"),
+        ('cluster.use("web", memory="500m")', "Did you mean 500Mi?"),
+        ('cluster.use("web", leak="50m")', "Did you mean 50Mi?"),
+        ('cluster.configure("--kube-reserved=memory=500m")', "Did you mean 500Mi?"),
+        ('cluster.configure("--eviction-hard=memory.available<10")', "Or add a %."),
+        ('cluster.apply(pod("a", annotations={"k8slab/useage": "cpu=1"}))', "Did you mean 'k8slab/usage'?"),
+        ('cluster.apply(pod("a", annotations={"k8slab/listen": "80"}))', "Did you mean 'k8slab/listen.NAME'?"),
+        ("cluster.apply(ANNOTATED_OUTSIDE)", "k8slab/startup is ignored on a Deployment"),
+        ("cluster.schedule(WEB, k8slab.profile().with_score(lambda pod, node: 0.9))", "multiply that by 100"),
+        ('k8slab.explore(lambda size: size, size=("1Gi", "2Gi", "4Gi"))', "For a menu of three, write a list"),
         ('cluster.get("pods", "shop")', 'write namespace="shop"'),
     ],
 )
@@ -282,3 +296,11 @@ def test_a_file_in_place_of_a_name(run, tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         run("why", tmp_path / "m.yaml", "one")
     assert "k8slab why NAME FILE" in capsys.readouterr().err
+
+
+def test_pods_are_tried_again_once_a_failing_plugin_is_mended(cluster):
+    cluster.profile = k8slab.profile().with_score(lambda pod, node: None)
+    with pytest.raises(k8slab.InputError, match="gave None"):
+        cluster.apply(k8slab.pod("first"), k8slab.pod("second"))
+    cluster.profile = k8slab.profile()
+    assert [cluster.pod(name).phase for name in ("first", "second")] == ["Running", "Running"]

@@ -10,7 +10,7 @@ from k8slab.objects.duration import seconds
 from k8slab.objects.parameters import ShortTime
 from k8slab.objects.quantity import AmountText, millicores_in
 from k8slab.support.arguments import checked
-from k8slab.support.errors import InputError
+from k8slab.support.errors import Fault, InputError
 from k8slab.support.frozen import frozen
 from k8slab.support.results import Result, counted
 
@@ -116,7 +116,8 @@ def throttling(
     budget = _budget(millicores, length)
     done_per_period = min(budget, side_by_side * length)
     if total_work / done_per_period > _MOST_PERIODS:
-        raise InputError(f"this work is past the limit of {_MOST_PERIODS:,} periods")
+        cause = f"this work is past the limit of {_MOST_PERIODS:,} periods"
+        raise InputError(Fault(cause, "Ask for less. A time in m is minutes, and one in ms milliseconds."))
 
     burst = tuple(periods(total_work, side_by_side, budget, length))
     return Throttling(millicores, threads, side_by_side, work_per_thread, length, burst)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import numpy as np
 
-from k8slab.core.scheduler.plugin import Filter, Refusal, Score
+from k8slab.core.scheduler.plugin import Filter, Refusal, Score, truncated
 from k8slab.core.scheduler.snapshot import Column, Snapshot, offered_by
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Amounts
 from k8slab.objects.selectors import Labels
-from k8slab.support.errors import Fault, InputError
+from k8slab.support.errors import Fault, InputError, warn
 from k8slab.support.frozen import frozen
 from k8slab.support.results import counted
 from k8slab.support.shapes import Wanted
@@ -90,7 +90,10 @@ def own_score(name: str, rule: Rule) -> Score:
             if not isinstance(score, Real) or not 0 <= float(score) <= top:
                 cause = f"the score {name} gave {score!r} for {node.name}"
                 raise InputError(Fault(cause, f"Return a number from 0 to {top}."))
-            scores.append(int(float(score)))
-        return np.array(scores, dtype=np.int64)
+            scores.append(float(score))
+        if 0 < max(scores, default=0) < 1:
+            hint = f"Scores go from 0 to {top}. If it gives a share, multiply that by {top}."
+            warn(f"the score {name} gave less than 1 for every node, which is rounded down to 0", hint, left_out=False)
+        return truncated(scores)
 
     return Score(name, run, own_rule=rule)
