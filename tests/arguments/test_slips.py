@@ -14,11 +14,13 @@ from k8slab.cluster.controllers.kinds import WORKLOAD_KINDS
 from k8slab.cluster.event_words import EVENT_WORDS
 from k8slab.conformance import predict  # noqa: F401 (a slip calls it)
 from k8slab.support import files
-from tests.cluster.builders import deployment, pod  # noqa: F401 (a slip calls it)
+from tests.cluster import builders
 
 WEB = k8slab.pod("web", requests={"cpu": "500m"}, labels={"app": "web"})
 MANIFEST = "kind: Pod\napiVersion: v1\nmetadata: {name: one}\nspec: {containers: [{name: a, image: a}]}\n"
-ANNOTATED_OUTSIDE = deployment(1, "api") | {"metadata": {"name": "api", "annotations": {"k8slab/startup": "5s"}}}
+ANNOTATED_OUTSIDE = builders.deployment(1, "api") | {
+    "metadata": {"name": "api", "annotations": {"k8slab/startup": "5s"}}
+}
 
 
 @pytest.fixture
@@ -272,8 +274,8 @@ def test_a_public_function_is_checked_as_a_view_too():
         ('cluster.use("web", leak="50m")', "Did you mean 50Mi?"),
         ('cluster.configure("--kube-reserved=memory=500m")', "Did you mean 500Mi?"),
         ('cluster.configure("--eviction-hard=memory.available<10")', "Or add a %."),
-        ('cluster.apply(pod("a", annotations={"k8slab/useage": "cpu=1"}))', "Did you mean 'k8slab/usage'?"),
-        ('cluster.apply(pod("a", annotations={"k8slab/listen": "80"}))', "Did you mean 'k8slab/listen.NAME'?"),
+        ('cluster.apply(builders.pod("a", annotations={"k8slab/useage": "cpu=1"}))', "Did you mean 'k8slab/usage'?"),
+        ('cluster.apply(builders.pod("a", annotations={"k8slab/listen": "80"}))', "Did you mean 'k8slab/listen.NAME'?"),
         ("cluster.apply(ANNOTATED_OUTSIDE)", "k8slab/startup is ignored on a Deployment"),
         ("cluster.schedule(WEB, k8slab.profile().with_score(lambda pod, node: 0.9))", "multiply that by 100"),
         ('k8slab.explore(lambda size: size, size=("1Gi", "2Gi", "4Gi"))', "For a menu of three, write a list"),
