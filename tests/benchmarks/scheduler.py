@@ -86,7 +86,7 @@ def one_run(objects):
 
 def ours(manifests, runs):
     objects = read(manifests)
-    return statistics.median(one_run(objects) for _ in range(runs))
+    return statistics.harmonic_mean([one_run(objects) for _ in range(runs)])
 
 
 def theirs(manifests):
@@ -96,17 +96,20 @@ def theirs(manifests):
 
 
 def race(what, manifests, rounds=1, relation="", goal=0):
-    """They take turns, so that a slow minute of the machine falls on both. Each speed is the median of the rounds."""
+    """They take turns of about equal CPU time, so that a slow minute of the machine falls on both.
+
+    Each speed is all of its pods over all of its CPU time. A median would leap between a shared core's two speeds.
+    """
     our_speeds = []
     their_speeds = []
     for _ in range(rounds):
-        our_speeds.append(ours(manifests, runs=5))
+        our_speeds.append(ours(manifests, runs=10))
         if "K8S_BIN" in os.environ:
             their_speeds.append(theirs(manifests))
-    our_speed = statistics.median(our_speeds)
+    our_speed = statistics.harmonic_mean(our_speeds)
     yield fact(f"{what}: pods per CPU-second", our_speed)
     if their_speeds:
-        their_speed = statistics.median(their_speeds)
+        their_speed = statistics.harmonic_mean(their_speeds)
         yield fact(f"{what}: the same for kube-scheduler", their_speed)
         yield f"{what}: ours over theirs", our_speed / their_speed, relation, goal
 
@@ -115,7 +118,7 @@ def measure():
     if "K8S_BIN" not in os.environ:
         print("scheduler: kube-scheduler is skipped, because K8S_BIN is not set")
     headline = backlog(500, 2000, unlike_its_neighbours)
-    yield from race("2000 on 500 nodes, no two neighbours alike", headline, 5, ">=", 10)
+    yield from race("2000 on 500 nodes, no two neighbours alike", headline, 10, ">=", 10)
     yield from race("2000 on 500 nodes, no two alike at all", backlog(500, 2000, unlike_any_other))
     yield from race("2000 on 500 nodes, all equal", backlog(500, 2000, pod))
     yield from race("10000 on 5000 nodes, no two neighbours alike", backlog(5000, 10_000, unlike_its_neighbours))
