@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from k8slab.manifests.fields import Fields
 from k8slab.manifests.meta import metadata
-from k8slab.manifests.units import is_in_thousandths, is_next_to_nothing, unit_hint, warn_of_cpu_as_size
+from k8slab.manifests.units import is_in_thousandths, lacks_a_unit, unit_hint, warn_of_cpu_as_size
 from k8slab.objects.meta import Object
 from k8slab.objects.pod import Pod
 from k8slab.objects.quantity import Quantity, amount, cpu_slip
@@ -51,8 +51,9 @@ def with_amounts(usage: Usage, amounts: Mapping[str, str | float]) -> Usage:
             raise InputError(Fault(f"{kind!r} is no kind of usage", suggest(kind, KINDS_OF_USAGE)))
     numbers = {kind: _amount(kind, value) for kind, value in amounts.items()}
     for kind, written in amounts.items():
-        is_a_slip = is_next_to_nothing(written) if kind == "memory" else kind != "cpu" and is_in_thousandths(written)
-        if is_a_slip:
+        is_bare_memory = kind == "memory" and lacks_a_unit(written)
+        has_m_for_mi = kind != "cpu" and is_in_thousandths(written)
+        if is_bare_memory or has_m_for_mi:
             warn(f"a usage of {kind}={written} is next to nothing", unit_hint(written), left_out=False)
     slip = cpu_slip(amounts.get("cpu"))
     if slip is not None:
