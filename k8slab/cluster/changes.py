@@ -21,7 +21,7 @@ from k8slab.objects.meta import Object, changed
 from k8slab.objects.node import Node
 from k8slab.objects.pod import Pod
 from k8slab.objects.policy import Namespace
-from k8slab.objects.scheduler_config import ProfileConfig
+from k8slab.objects.scheduler_config import DEFAULT_SCHEDULER, ProfileConfig
 from k8slab.objects.usage import PodMetrics
 from k8slab.objects.workload import Deployment, Workload
 from k8slab.support.errors import InputError, entry, warning_once
@@ -138,7 +138,7 @@ def set_image(components: Components, name: str, image: str) -> None:
 
 def set_profile(components: Components, profile: Profile) -> None:
     """Pods that are Pending get another try, under the new plugins."""
-    components.scheduler.profiles["default-scheduler"] = of_this_release(components, profile)
+    components.scheduler.profiles[DEFAULT_SCHEDULER] = of_this_release(components, profile)
     components.scheduler.watch.retry()
     components.settle()
 

@@ -48,15 +48,17 @@ def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listin
     """The objects of one kind that the selector matches, in every namespace unless one is named."""
     kind = look_up("kind", what.lower(), KINDS)
     wanted = parse_selector(selector)
-    items = [item for item in everything(api, kind) if wanted.matches(item.labels)]
-    if selector and not items and any(item.namespace == selector for item in everything(api, kind)):
+    of_that_kind = everything(api, kind)
+    namespaces = {item.namespace for item in of_that_kind}
+    items = [item for item in of_that_kind if wanted.matches(item.labels)]
+    if selector and not items and selector in namespaces:
         hint = f'For a namespace, write namespace="{selector}".'
         warn(f"the selector {selector!r} is a namespace's name, and matches nothing", hint, left_out=False)
-    elif selector and not items and any(item.name.startswith(selector) for item in everything(api, kind)):
+    elif selector and not items and any(item.name.startswith(selector) for item in of_that_kind):
         hint = f'It selects by labels, as in "app=web". For names, write cluster.kubectl("get {what} NAME").'
         warn(f"the selector {selector!r} looks like a name, and matches nothing", hint, left_out=False)
     if namespace is not None:
-        _warn_if_misspelt(namespace, {item.namespace for item in everything(api, kind)})
+        _warn_if_misspelt(namespace, namespaces)
         items = [item for item in items if item.namespace == namespace]
     items.sort(key=lambda item: item.key)
 
@@ -66,8 +68,10 @@ def listing(api: Api, what: str, selector: str, namespace: str | None) -> Listin
 
 
 def _warn_if_misspelt(namespace: str, in_use: set[str]) -> None:
+    if namespace in in_use:
+        return
     meant = closest(namespace, sorted(in_use), cutoff=0.75)
-    if meant is not None and namespace not in in_use:
+    if meant is not None:
         warn(f"there are none in the namespace {namespace!r}", f"Did you mean {meant!r}?", left_out=False)
 
 
